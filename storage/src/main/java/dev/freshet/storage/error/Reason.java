@@ -1,0 +1,36 @@
+package dev.freshet.storage.error;
+
+/// BigQuery's error reasons, each with the HTTP status that goes with it.
+public enum Reason {
+  INVALID_QUERY("invalidQuery", 400),
+  INVALID("invalid", 400),
+  NOT_FOUND("notFound", 404),
+  DUPLICATE("duplicate", 409),
+  ACCESS_DENIED("accessDenied", 403),
+  RESOURCE_IN_USE("resourceInUse", 400),
+  RESOURCES_EXCEEDED("resourcesExceeded", 400),
+  RATE_LIMIT_EXCEEDED("rateLimitExceeded", 403),
+  STOPPED("stopped", 400),
+  /// BigQuery says 501, but its clients retry on 5xx, and asking again will not build the feature.
+  NOT_IMPLEMENTED("notImplemented", 400),
+  /// A node or the store failed; the same request may succeed later.
+  BACKEND_ERROR("backendError", 503),
+  /// A bug, or damaged data.
+  INTERNAL_ERROR("internalError", 500);
+
+  private final String wireName;
+  private final int httpStatus;
+
+  Reason(String wireName, int httpStatus) {
+    this.wireName = wireName;
+    this.httpStatus = httpStatus;
+  }
+
+  public String wireName() {
+    return wireName;
+  }
+
+  public int httpStatus() {
+    return httpStatus;
+  }
+}
