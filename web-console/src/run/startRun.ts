@@ -1,0 +1,28 @@
+import type { Query, RunningQuery, StreamClient } from "../stream/client";
+import { isOverfull, reduce, started, type RunState } from "./state";
+
+/** How many `rows` frames may be on their way at once. */
+const CREDIT_FRAMES = 4;
+
+/** Runs a query and reports each state. It takes rows until the browser is full, then cancels. */
+export function startRun(
+  client: StreamClient,
+  query: Query,
+  onState: (state: RunState) => void,
+): RunningQuery {
+  let state = started(query.sql);
+  onState(state);
+  const running = client.query({ ...query, credit: CREDIT_FRAMES }, (frame) => {
+    const wasOverfull = isOverfull(state);
+    state = reduce(state, frame);
+    if (frame.type === "rows" && !wasOverfull) {
+      if (isOverfull(state)) {
+        running.cancel();
+      } else {
+        running.grant(1);
+      }
+    }
+    onState(state);
+  });
+  return running;
+}
