@@ -1,0 +1,44 @@
+package dev.freshet.sql.syntax;
+
+import dev.freshet.storage.error.Position;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// A FROM clause, or a part of one.
+public sealed interface FromItem {
+  Position position();
+
+  /// A table, a view, a WITH query, or an array reached through an earlier alias.
+  record PathItem(
+      Position position, Path path, @Nullable Identifier alias, @Nullable Identifier offsetAlias)
+      implements FromItem {}
+
+  /// `offsetAlias` is there exactly when WITH OFFSET is.
+  record UnnestItem(
+      Position position,
+      SqlExpression array,
+      @Nullable Identifier alias,
+      @Nullable Identifier offsetAlias)
+      implements FromItem {}
+
+  record SubqueryItem(Position position, Query query, @Nullable Identifier alias)
+      implements FromItem {}
+
+  /// Placed at its operator. A comma is a cross join.
+  record JoinItem(
+      Position position,
+      JoinOperator operator,
+      FromItem left,
+      FromItem right,
+      @Nullable SqlExpression on,
+      List<Identifier> using)
+      implements FromItem {}
+
+  enum JoinOperator {
+    CROSS,
+    INNER,
+    LEFT,
+    RIGHT,
+    FULL
+  }
+}

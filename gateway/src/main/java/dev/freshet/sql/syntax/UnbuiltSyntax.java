@@ -1,0 +1,143 @@
+package dev.freshet.sql.syntax;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.antlr.v4.runtime.Token;
+
+/// Recognizes valid GoogleSQL that the grammar lacks, from the tokens around the one at which
+/// parsing stopped. To build a feature, add it to the grammar and delete its line here.
+///
+/// A pattern is a regular expression over tokens joined by single spaces, and counts if its match
+/// covers that token. Words are in upper case, a literal is `#`, a quoted name is `_`, and a
+/// statement starts with `;`. In a feature's name, `$1` is the pattern's first group.
+final class UnbuiltSyntax {
+  private static final int TOKENS_EACH_SIDE = 24;
+
+  /// A dotted or hyphenated name.
+  private static final String PATH = "\\w+(?: [.-] [\\w#]+)*";
+
+  private static final String CREATE = "; CREATE (?:OR REPLACE )?";
+
+  private static final List<Feature> FEATURES =
+      List.of(
+          feature("(?:FROM " + PATH + "(?: AS)?(?: \\w+)? )?\\|>", "pipe syntax"),
+          feature("[;(] FROM (?:\\w+|\\()", "queries that start with FROM"),
+          feature("\\) OVER (?:\\(|\\w+)", "window functions"),
+          feature("WINDOW \\w+ AS", "the WINDOW clause"),
+          feature("(?<!AS |SELECT |, )QUALIFY", "QUALIFY"),
+          feature("(?:BY|,) (ROLLUP|CUBE) \\(", "GROUP BY $1"),
+          feature("GROUPING SETS", "GROUPING SETS"),
+          feature("GROUP BY \\( \\)", "GROUP BY ()"),
+          feature("GROUP AND ORDER BY", "GROUP AND ORDER BY"),
+          feature("WITH RECURSIVE", "WITH RECURSIVE"),
+          feature("WITH \\( \\w+ AS", "WITH expressions"),
+          feature("SELECT WITH (\\w+)", "SELECT WITH $1"),
+          feature("(PIVOT|UNPIVOT|MATCH_RECOGNIZE) (?:\\(|(?:IN|EX)CLUDE NULLS)", "$1"),
+          feature("TABLESAMPLE \\w+ \\(", "TABLESAMPLE"),
+          feature("FOR SYSTEM(?:_| )TIME", "FOR SYSTEM_TIME AS OF"),
+          endingAtStop("(?:FROM|JOIN|,) " + PATH + "(?: \\.)? \\*", "wildcard tables"),
+          endingAtStop("(?:FROM|JOIN|,) (?!UNNEST)" + PATH + " \\(", "table functions"),
+          feature(
+              "(?:ALL|DISTINCT) (?:BY NAME|(?:STRICT )?CORRESPONDING)"
+                  + "|(?:FULL|LEFT|INNER|OUTER)(?: OUTER)? (?:UNION|INTERSECT|EXCEPT)",
+              "set operations by column name"),
+          feature("LIKE (ANY|SOME|ALL)", "LIKE $1"),
+          feature("HAVING (MAX|MIN)(?! \\()", "HAVING $1 in an aggregate"),
+          feature("(?<!AS )COLLATE #", "COLLATE"),
+          feature("AS \\w+(?: \\([ #,]+\\))? FORMAT", "CAST with FORMAT"),
+          feature("\\. \\( " + PATH + " \\) \\(", "chained function calls"),
+          feature("\\w+ =>", "named arguments"),
+          feature("(?:\\w+|\\)) ->", "lambda arguments"),
+          feature("@@\\w+", "system variables"),
+          feature("(?:YEAR|MONTH|DAY|HOUR|MINUTE) TO \\w+", "the INTERVAL type"),
+          feature("RANGE < \\w+", "the RANGE type"),
+          feature("(PRIMARY|FOREIGN) KEY(?: \\( \\w+| NOT)?", "$1 KEY"),
+          feature("REFERENCES " + PATH + " \\(", "FOREIGN KEY"),
+          feature("DEFAULT COLLATE", "COLLATE"),
+          endingAtStop(
+              "[(,] \\w+ \\w+(?: [(<].* [)>])?(?: NOT NULL)? DEFAULT", "default values of columns"),
+          feature("WITH (CONNECTION|PARTITION COLUMNS)", "WITH $1"),
+          feature("VIEW [^()]+ \\([^()]+ OPTIONS", "options on a view's columns"),
+          feature(
+              CREATE + "TABLE (?:IF NOT EXISTS )?" + PATH + " (LIKE|COPY|CLONE)",
+              "CREATE TABLE $1"),
+          feature(CREATE + "TEMP(?:ORARY)? TABLE", "temporary tables"),
+          feature(CREATE + "TABLE FUNCTION \\w+", "CREATE TABLE FUNCTION"),
+          feature("; DROP TABLE FUNCTION \\w+", "DROP TABLE FUNCTION"),
+          feature(
+              "; (CREATE|DROP) (?:OR REPLACE )?(?:TEMP(?:ORARY)? )?((?:AGGREGATE )?FUNCTION"
+                  + "|PROCEDURE|MODEL|MATERIALIZED VIEW|(?:EXTERNAL|SNAPSHOT) (?:TABLE|SCHEMA)"
+                  + "|(?:SEARCH|VECTOR) INDEX|(?:ALL )?ROW ACCESS POLIC(?:Y|IES)|PROPERTY GRAPH"
+                  + "|CAPACITY|RESERVATION|ASSIGNMENT|CONNECTION|DATA_POLICY)",
+              "$1 $2"),
+          feature(
+              ";(?: EXPLAIN)?"
+                  + " (UPDATE|DELETE|MERGE|TRUNCATE|ALTER|UNDROP|OPTIMIZE|GRANT|REVOKE|EXPORT"
+                  + "|LOAD|ASSERT|CALL|COMMIT|ROLLBACK)",
+              "the $1 statement"),
+          feature(
+              ";(?: \\w+ :)? (DECLARE|SET|BEGIN|IF|CASE|LOOP|WHILE|REPEAT|FOR|BREAK|LEAVE|CONTINUE"
+                  + "|ITERATE|RETURN|RAISE|EXECUTE IMMEDIATE)",
+              "scripting ($1)"));
+
+  private record Feature(Pattern pattern, String name, boolean endsAtStop) {
+    String nameFor(Matcher match) {
+      String filled = name;
+      for (int group = 1; group <= match.groupCount(); group++) {
+        filled = filled.replace("$" + group, match.group(group));
+      }
+      return filled;
+    }
+  }
+
+  private UnbuiltSyntax() {}
+
+  static Optional<String> featureAt(List<Token> tokens, int index) {
+    StringBuilder text = new StringBuilder(index < TOKENS_EACH_SIDE ? " ; " : " ");
+    int stop = 0;
+    int end = Math.min(tokens.size(), index + TOKENS_EACH_SIDE);
+    for (int i = Math.max(0, index - TOKENS_EACH_SIDE); i < end; i++) {
+      stop = i == index ? text.length() : stop;
+      text.append(normalize(tokens.get(i))).append(' ');
+    }
+    for (Feature feature : FEATURES) {
+      Matcher match = feature.pattern().matcher(text).useTransparentBounds(true);
+      for (int start = 1; start <= stop; start = text.indexOf(" ", start) + 1) {
+        int limit = feature.endsAtStop() ? text.indexOf(" ", stop) : text.length();
+        if (match.region(start, limit).lookingAt() && match.end() > stop) {
+          return Optional.of(feature.nameFor(match));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Feature feature(String pattern, String name) {
+    return new Feature(wholeTokens(pattern), name, false);
+  }
+
+  /// For a pattern whose earlier tokens are common in text that is simply wrong.
+  private static Feature endingAtStop(String pattern, String name) {
+    return new Feature(wholeTokens(pattern), name, true);
+  }
+
+  private static Pattern wholeTokens(String pattern) {
+    return Pattern.compile("(?:" + pattern + ")(?= )");
+  }
+
+  private static String normalize(Token token) {
+    return switch (token.getType()) {
+      case GoogleSqlLexer.STRING,
+          GoogleSqlLexer.BYTES,
+          GoogleSqlLexer.INTEGER,
+          GoogleSqlLexer.FLOAT,
+          GoogleSqlLexer.POSITIONAL_PARAMETER ->
+          "#";
+      case GoogleSqlLexer.QUOTED_IDENTIFIER, GoogleSqlLexer.NUMBERED_WORD -> "_";
+      default -> token.getText().toUpperCase(Locale.ROOT);
+    };
+  }
+}

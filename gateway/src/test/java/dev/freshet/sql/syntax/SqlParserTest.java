@@ -1,0 +1,171 @@
+package dev.freshet.sql.syntax;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.freshet.sql.syntax.FromItem.PathItem;
+import dev.freshet.sql.syntax.Query.Select;
+import dev.freshet.sql.syntax.Query.SetOperation;
+import dev.freshet.sql.syntax.SqlExpression.BytesLiteral;
+import dev.freshet.sql.syntax.SqlExpression.Dot;
+import dev.freshet.sql.syntax.SqlExpression.IntegerLiteral;
+import dev.freshet.sql.syntax.SqlExpression.Name;
+import dev.freshet.sql.syntax.SqlExpression.Operation;
+import dev.freshet.sql.syntax.SqlExpression.StringLiteral;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SqlParserTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " -> ",
+      textBlock =
+          """
+          a + b * c - d -> (SUBTRACT (ADD a (MULTIPLY b c)) d)
+          a | b ^ c & d >> e + f -> (BIT_OR a (BIT_XOR b (BIT_AND c (SHIFT_RIGHT d (ADD e f)))))
+          a OR b AND NOT c = d OR e -> (OR a (AND b (NOT (EQUAL c d))) e)
+          a NOT BETWEEN b AND c AND d -> (AND (NOT (BETWEEN a b c)) d)
+          a IS NOT DISTINCT FROM b || c -> (NOT (IS_DISTINCT_FROM a (CONCAT b c)))
+          - a.b * - - 1 -> (MULTIPLY (NEGATE a.b) (NEGATE -1))
+          a-1 -> (SUBTRACT a 1)
+          a IN (-9223372036854775808, 0xFF) -> (IN a -9223372036854775808 255)
+          ((SELECT 1) + 2) -> (ADD ScalarSubquery 2)
+          ((SELECT 1) UNION ALL (SELECT 2)) -> ScalarSubquery
+          a IN ((SELECT 1)) -> InSubquery
+          a IN ((SELECT 1), 2) -> (IN a ScalarSubquery 2)
+          t.select /* c */ + `a b` # c -> (ADD t.select a b)
+          """)
+  void appliesPrecedence(String sql, String tree) {
+    assertThat(draw(SqlParser.expression(sql))).isEqualTo(tree);
+  }
+
+  @Test
+  void unescapesLiterals() {
+    assertThat(string("'a\\n\\x41\\101\\u00e9\\U0001F600\\''")).isEqualTo("a\nAAé😀'");
+    assertThat(string("r'\\d\\''")).isEqualTo("\\d\\'");
+    assertThat(string("'''it's\r\n''a'' '''")).isEqualTo("it's\n''a'' ");
+    assertThat(string("'' \"b\"")).isEqualTo("b");
+    assertThat(((BytesLiteral) SqlParser.expression("b'\\xffé'")).value())
+        .containsExactly(0xff, 0xc3, 0xa9);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "my-project.shop.orders o, my-project shop orders",
+    "my-project-123.shop.2026_orders AS o, my-project-123 shop 2026_orders",
+    "`my-project.shop`.order, my-project shop order",
+    "a-1.`shop`.`a b`, a-1 shop a b"
+  })
+  void splitsPaths(String path, String parts) {
+    var select = (Select) SqlParser.query("SELECT 1, FROM " + path).body();
+    assertThat(String.join(" ", ((PathItem) select.from()).path().parts())).isEqualTo(parts);
+  }
+
+  @Test
+  void keepsAViewsOwnText() {
+    var view = SqlParser.script("; CREATE VIEW v AS SELECT '😀' /* a */ AS a -- b\n;;").getFirst();
+    assertThat(((Statement.CreateView) view).sql()).isEqualTo("SELECT '😀' /* a */ AS a");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " -> ",
+      quoteCharacter = '~',
+      textBlock =
+          """
+          SELECT FROM t -> SELECT list must not be empty at [1:8]
+          SELECT (1 -> Expected ")" but got end of script at [1:10]
+          SELECT a b c -> Expected end of input but got identifier "c" at [1:12]
+          SELECT 1 + -> Unexpected end of script at [1:11]
+          SELECT a FROM t ORDER a -> Expected keyword BY but got identifier "a" at [1:23]
+          SELEC 1 -> Unexpected identifier "SELEC" at [1:1]
+          SELECT 1 AS over -> Unexpected keyword OVER at [1:13]
+          SELECT a,, f(b) -> Expected end of input but got "," at [1:10]
+          SELECT a FROM t WHERE default = 1 -> Unexpected keyword DEFAULT at [1:23]
+          SELECT 'a -> Unclosed string literal at [1:8]
+          SELECT 1 /* a -> Unclosed comment at [1:10]
+          SELECT $1 -> Illegal input character "$" at [1:8]
+          SELECT 1a -> Missing whitespace between literal and alias at [1:8]
+          SELECT '\\d' -> Illegal escape sequence: \\d at [1:8]
+          SELECT 1 UNION SELECT 2 -> Expected keyword ALL or keyword DISTINCT but got keyword SELECT at [1:16]
+          -- nothing -> Unexpected end of script at [1:11]
+          """)
+  void placesSyntaxErrors(String sql, String message) {
+    assertThatThrownBy(() -> SqlParser.script(sql)).hasMessage("Syntax error: " + message);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " -> ",
+      quoteCharacter = '~',
+      textBlock =
+          """
+          SELECT ((SELECT SUM(a) OVER () FROM t)) -> window functions
+          SELECT a FROM t QUALIFY b = 1 -> QUALIFY
+          SELECT a FROM t GROUP BY a, ROLLUP (b) -> GROUP BY ROLLUP
+          SELECT * FROM t PIVOT (SUM(a) FOR b IN (1)) -> PIVOT
+          SELECT * FROM (SELECT 1) u UNPIVOT (a FOR b IN (c)) -> UNPIVOT
+          FROM t -> queries that start with FROM
+          SELECT 1 |> WHERE TRUE -> pipe syntax
+          WITH RECURSIVE t AS (SELECT 1) SELECT 1 -> WITH RECURSIVE
+          SELECT * FROM shop.events_* -> wildcard tables
+          SELECT * FROM shop.recent(1) -> table functions
+          SELECT CAST(a AS STRING FORMAT 'YYYY') -> CAST with FORMAT
+          SELECT 1 FULL UNION ALL BY NAME SELECT 2 -> set operations by column name
+          SELECT 1; update t SET a = 1 WHERE TRUE -> the UPDATE statement
+          DECLARE a INT64 -> scripting (DECLARE)
+          CREATE TABLE t (a INT64, PRIMARY KEY (a) NOT ENFORCED) -> PRIMARY KEY
+          CREATE TABLE t (a INT64 PRIMARY KEY NOT ENFORCED) -> PRIMARY KEY
+          CREATE TABLE t (a INT64 DEFAULT 1) -> default values of columns
+          CREATE OR REPLACE TEMP FUNCTION f() AS (1) -> CREATE FUNCTION
+          CREATE TABLE a-b.c.d CLONE e -> CREATE TABLE CLONE
+          """)
+  void namesWhatIsNotBuilt(String sql, String feature) {
+    assertThatThrownBy(() -> SqlParser.script(sql))
+        .hasMessageStartingWith("Not implemented: " + feature + " at [");
+  }
+
+  @Test
+  void boundsNesting() {
+    for (String deep :
+        List.of(
+            "(".repeat(50_000) + "1" + ")".repeat(50_000),
+            "[".repeat(50_000) + "1" + "]".repeat(50_000),
+            "CASE WHEN a THEN ".repeat(50_000) + "1" + " END".repeat(50_000),
+            "NOT ".repeat(50_000) + "a",
+            "a" + " + a".repeat(50_000),
+            "a" + ".a".repeat(50_000),
+            "1 FROM t" + ", t".repeat(50_000))) {
+      assertThatThrownBy(() -> SqlParser.script("SELECT " + deep))
+          .hasMessageStartingWith("Resources exceeded: the query is nested too deeply at [1:");
+    }
+  }
+
+  @Test
+  void keepsLongListsFlat() {
+    assertThat(((Operation) SqlParser.expression("a" + " OR a".repeat(20_000))).operands())
+        .hasSize(20_001);
+    var union = SqlParser.query("SELECT 1" + " UNION ALL SELECT 1".repeat(20_000)).body();
+    assertThat(((SetOperation) union).inputs()).hasSize(20_001);
+  }
+
+  private static String string(String sql) {
+    return ((StringLiteral) SqlParser.expression(sql)).value();
+  }
+
+  private static String draw(SqlExpression expression) {
+    return switch (expression) {
+      case Name name -> name.text();
+      case Dot dot -> draw(dot.base()) + "." + dot.field();
+      case IntegerLiteral integer -> Long.toString(integer.value());
+      case Operation operation ->
+          operation.operands().stream()
+              .map(SqlParserTest::draw)
+              .collect(joining(" ", "(" + operation.operator() + " ", ")"));
+      default -> expression.getClass().getSimpleName();
+    };
+  }
+}
