@@ -25,8 +25,8 @@
     <antlr.version>4.13.2</antlr.version>
     <root>${maven.multiModuleProjectDirectory}</root>
     <format>check</format>
-    <!-- Vectors are records over arrays, and sealed types and enums index tables by ordinal. -->
-    <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF</errorprone>
+    <!-- Vectors are records over arrays, formats store ordinals, and hot loops avoid branches. -->
+    <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:ShortCircuitBoolean:OFF</errorprone>
     <nullaway>-Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</nullaway>
   </properties>
 

@@ -1,0 +1,67 @@
+package dev.freshet.sql.relation;
+
+import dev.freshet.engine.function.Aggregation;
+import dev.freshet.engine.plan.Expr;
+import dev.freshet.engine.plan.Expr.Column;
+import dev.freshet.engine.plan.JoinKind;
+import dev.freshet.storage.table.Entity;
+import dev.freshet.storage.table.TableColumn;
+import dev.freshet.storage.vector.SortKey;
+import java.util.List;
+
+/// A bag of rows. Each column id is defined in one place in a plan, so a WITH table or a view is
+/// analyzed anew, with new ids, for each use.
+public sealed interface Relation {
+  /// Some of a table's columns: `columns` and `stored` are parallel.
+  record Scan(Entity.Table table, List<Column> columns, List<TableColumn> stored)
+      implements Relation {}
+
+  /// Rows of expressions that name no column. A SELECT with no FROM reads one empty row.
+  record Values(List<Column> columns, List<List<Expr>> rows) implements Relation {}
+
+  record Filter(Relation input, Expr condition) implements Relation {}
+
+  /// Exactly these columns. One that passes through is assigned to itself.
+  record Project(Relation input, List<Assignment> assignments) implements Relation {}
+
+  /// A column and its value.
+  record Assignment(Column column, Expr value) {}
+
+  /// A join whose sides do not name each other's columns. A cross join is INNER, on TRUE.
+  record Join(JoinKind kind, Relation left, Relation right, Expr condition) implements Relation {}
+
+  /// The keys, which keep their ids, then the measures. DISTINCT is keys alone.
+  record Aggregate(Relation input, List<Column> keys, List<Measure> measures) implements Relation {}
+
+  /// A column, and the aggregate of `inputs` that it holds.
+  record Measure(Column column, Aggregation aggregation, List<Column> inputs) {}
+
+  record Sort(Relation input, List<SortKey> keys) implements Relation {}
+
+  record Limit(Relation input, long offset, long count) implements Relation {}
+
+  /// The rows of every input. `sources` has, for each input, its columns that become `columns`.
+  record UnionAll(List<Relation> inputs, List<List<Column>> sources, List<Column> columns)
+      implements Relation {}
+
+  /// Each input row with each element of its `array` that meets `condition`. If `outer`, a row with
+  /// none comes out once, with NULLs.
+  record Unnest(
+      Relation input, Expr array, Column element, Column offset, Expr condition, boolean outer)
+      implements Relation {}
+
+  /// Each input row with the columns of `subquery`, which may name the columns of this input and of
+  /// any enclosing one, and always has exactly one row.
+  ///
+  /// Analysis makes a scalar subquery so by aggregating it to a count and any value. The expression
+  /// that uses it raises the error for a count above one, and so only where it is evaluated.
+  record ApplyScalar(Relation input, Relation subquery) implements Relation {}
+
+  /// Each input row with `EXISTS (subquery)` in `mark`. The subquery may be correlated.
+  record ApplyExists(Relation input, Relation subquery, Column mark) implements Relation {}
+
+  /// Each input row with `value IN (SELECT candidate FROM subquery)` in `mark`. The two have one
+  /// type, and the subquery may be correlated.
+  record ApplyIn(Relation input, Expr value, Relation subquery, Column candidate, Column mark)
+      implements Relation {}
+}

@@ -1,0 +1,47 @@
+package dev.freshet.storage.vector;
+
+import dev.freshet.storage.type.Type;
+import java.util.List;
+
+/// Collects copies of rows into one batch.
+public final class BatchBuilder {
+  private final List<VectorBuilder> columns;
+  private int size;
+
+  public BatchBuilder(List<Type> types) {
+    columns = types.stream().map(VectorBuilder::of).toList();
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public void appendAll(Batch batch) {
+    size = VectorBuilder.checkedSize((long) size + batch.size());
+    for (int i = 0; i < columns.size(); i++) {
+      columns.get(i).appendAll(batch.column(i));
+    }
+  }
+
+  public void appendRows(Batch batch, int[] rows, int count) {
+    size = VectorBuilder.checkedSize((long) size + count);
+    for (int i = 0; i < columns.size(); i++) {
+      columns.get(i).appendRows(batch.column(i), rows, count);
+    }
+  }
+
+  /// Appends a row that is NULL in every column.
+  public void appendNulls() {
+    size++;
+    columns.forEach(VectorBuilder::appendNull);
+  }
+
+  /// The rows so far, in flat vectors. See [VectorBuilder#build].
+  public Batch build() {
+    return new Batch(size, columns.stream().<Vector>map(VectorBuilder::build).toList());
+  }
+
+  public long retainedBytes() {
+    return build().retainedBytes();
+  }
+}

@@ -1,0 +1,58 @@
+package dev.freshet.storage.vector;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.freshet.storage.type.Bytes;
+import dev.freshet.storage.type.ScalarType;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/// STRING or BYTES values, each a range of `data`. Ranges may overlap, leave gaps and be in any
+/// order, so that taking rows or substrings copies no text.
+public record BytesVector(
+    ScalarType type, int size, byte[] data, int[] starts, int[] ends, boolean @Nullable [] nulls)
+    implements FlatVector {
+  public int length(int row) {
+    return ends[row] - starts[row];
+  }
+
+  @Override
+  public BytesVector withNulls(boolean @Nullable [] nulls) {
+    return new BytesVector(type, size, data, starts, ends, nulls);
+  }
+
+  @Override
+  public BytesVector take(int[] rows, int count, Allocator allocator) {
+    return new BytesVector(
+        type,
+        count,
+        data,
+        Gather.ints(starts, rows, count, allocator),
+        Gather.ints(ends, rows, count, allocator),
+        Gather.nulls(nulls, rows, count, allocator));
+  }
+
+  @Override
+  public Object value(int row) {
+    return type == ScalarType.STRING
+        ? new String(data, starts[row], length(row), UTF_8)
+        : new Bytes(Arrays.copyOfRange(data, starts[row], ends[row]));
+  }
+
+  @Override
+  public int compareValues(int row, FlatVector other, int otherRow) {
+    BytesVector that = (BytesVector) other;
+    return Arrays.compareUnsigned(
+        data, starts[row], ends[row], that.data, that.starts[otherRow], that.ends[otherRow]);
+  }
+
+  @Override
+  public long digest(int row) {
+    return Hashes.digest(data, starts[row], ends[row]);
+  }
+
+  @Override
+  public long retainedBytes() {
+    return data.length + 8L * starts.length + Nulls.retainedBytes(nulls);
+  }
+}

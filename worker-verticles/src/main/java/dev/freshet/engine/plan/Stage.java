@@ -1,0 +1,26 @@
+package dev.freshet.engine.plan;
+
+import java.util.List;
+
+/// A pipeline: rows leave the source, pass each step, and go to every exchange in `outputs`.
+///
+/// It runs as one or more lanes, each a copy of the steps that sees some of the source's rows. A
+/// lane starts once the build sides that its joins and its scan's join filters read are whole.
+public record Stage(
+    int id, Placement placement, Source source, List<Step> steps, List<Integer> outputs) {
+  public Stage {
+    steps = List.copyOf(steps);
+    outputs = List.copyOf(outputs);
+  }
+
+  /// Where a stage's lanes are.
+  public enum Placement {
+    /// On every shard, a lane for each thread.
+    EVERY_SHARD,
+    /// One lane, on one shard.
+    ONE_SHARD,
+    /// One lane, in the gateway, whose rows are the result. It reads an exchange or values, and has
+    /// no join. If its first step is a final aggregate, the query has partial results.
+    MIXER
+  }
+}

@@ -1,0 +1,80 @@
+package dev.freshet.engine.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.freshet.engine.function.Aggregation;
+import dev.freshet.engine.plan.Expr.Column;
+import dev.freshet.storage.table.DataFile;
+import dev.freshet.storage.table.DatasetName;
+import dev.freshet.storage.table.Layout;
+import dev.freshet.storage.type.Type;
+import dev.freshet.storage.vector.Batch;
+import dev.freshet.storage.vector.SortKey;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// One operation of a stage, over the positions of the step before it.
+public sealed interface Step {
+  record Filter(Expr condition) implements Step {}
+
+  record Project(List<Expr> expressions) implements Step {}
+
+  /// Matches each row against the rows of the exchange `build`. With no keys, every pair matches.
+  ///
+  /// @param residual a further condition, over the input's columns followed by the build's
+  /// @param outputs positions in that same pair. A mark comes after them.
+  record Join(
+      JoinKind kind,
+      int build,
+      List<Type> probeTypes,
+      List<Type> buildTypes,
+      List<JoinKey> keys,
+      Expr residual,
+      List<Integer> outputs)
+      implements Step {}
+
+  /// Positions in a join's two sides that must be equal: by `=`, for a scalar type, or, if
+  /// `nullSafe`, by IS NOT DISTINCT FROM, for any type.
+  record JoinKey(int probe, int build, boolean nullSafe) {}
+
+  /// Gives the keys, then a column for each measure. With no keys it gives one row even for no
+  /// input, unless it is partial.
+  record Aggregate(Phase phase, List<Column> keys, List<Measure> measures) implements Step {}
+
+  /// An aggregate, and the positions of its inputs or, in the final phase, of its one state column.
+  record Measure(Aggregation aggregation, List<Integer> inputs) {}
+
+  /// The part of an aggregation that a step does.
+  enum Phase {
+    /// Rows to state. A group may come out more than once.
+    PARTIAL,
+    /// State to results.
+    FINAL,
+    /// Rows to results, where each group is whole within a lane.
+    SINGLE
+  }
+
+  /// Gives the lane's first `limit` rows in order; `Long.MAX_VALUE` gives them all.
+  record Sort(List<SortKey> keys, long limit) implements Step {}
+
+  record Limit(long offset, long count) implements Step {}
+
+  /// Gives a row for each element of the ARRAY at position `array`.
+  ///
+  /// @param condition which of them to keep, over the input's columns, the element and its offset
+  /// @param outer whether a row with no element kept comes out once, with NULL for those two
+  /// @param outputs positions among those same columns
+  record Unnest(int array, Expr condition, boolean outer, List<Integer> outputs) implements Step {}
+
+  /// Writes its input, which has the layout's columns, to new segments of a dataset. It gives a row
+  /// for each, with a [DataFile]'s key, rows and bytes, and commits nothing.
+  record Write(DatasetName dataset, Layout layout) implements Step {
+    public static DataFile fileOf(Batch output, int row) {
+      List<@Nullable Object> values = output.row(row);
+      return new DataFile(
+          (String) requireNonNull(values.get(0)),
+          (Long) requireNonNull(values.get(1)),
+          (Long) requireNonNull(values.get(2)));
+    }
+  }
+}
