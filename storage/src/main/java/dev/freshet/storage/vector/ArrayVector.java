@@ -24,6 +24,11 @@ public record ArrayVector(
   }
 
   @Override
+  public ArrayVector head(int rows) {
+    return new ArrayVector(type, rows, elements, starts, ends, nulls);
+  }
+
+  @Override
   public ArrayVector take(int[] rows, int count, Allocator allocator) {
     return new ArrayVector(
         type,

@@ -10,6 +10,8 @@ public record Batch(int size, List<Vector> columns) implements Columns {
   /// The rows that operators aim to pass at once: their arrays should fit a core's own cache.
   public static final int ROWS = 4096;
 
+  public static final Batch EMPTY = new Batch(0, List.of());
+
   public Batch {
     columns = List.copyOf(columns);
   }
@@ -32,6 +34,14 @@ public record Batch(int size, List<Vector> columns) implements Columns {
   @Override
   public Vector column(int index, Selection rows, Allocator allocator) {
     return columns.get(index).take(rows, allocator);
+  }
+
+  public List<Vector> columns(List<Integer> indexes) {
+    List<Vector> chosen = new ArrayList<>(indexes.size());
+    for (int index : indexes) {
+      chosen.add(columns.get(index));
+    }
+    return chosen;
   }
 
   public List<Type> types() {

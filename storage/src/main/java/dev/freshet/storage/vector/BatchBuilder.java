@@ -30,10 +30,9 @@ public final class BatchBuilder {
     }
   }
 
-  /// Appends a row that is NULL in every column.
-  public void appendNulls() {
-    size++;
-    columns.forEach(VectorBuilder::appendNull);
+  /// Makes room for this many more rows at once, where their number is known.
+  public void reserve(int rows) {
+    columns.forEach(column -> column.reserve(rows));
   }
 
   /// The rows so far, in flat vectors. See [VectorBuilder#build].

@@ -22,6 +22,11 @@ public record BytesVector(
   }
 
   @Override
+  public BytesVector head(int rows) {
+    return new BytesVector(type, rows, data, starts, ends, nulls);
+  }
+
+  @Override
   public BytesVector take(int[] rows, int count, Allocator allocator) {
     return new BytesVector(
         type,

@@ -45,6 +45,11 @@ public record DecimalVector(
   }
 
   @Override
+  public DecimalVector head(int rows) {
+    return new DecimalVector(rows, scale, low, high, nulls);
+  }
+
+  @Override
   public DecimalVector take(int[] rows, int count, Allocator allocator) {
     return new DecimalVector(
         count,

@@ -17,6 +17,11 @@ public record DoubleVector(int size, double[] values, boolean @Nullable [] nulls
   }
 
   @Override
+  public DoubleVector head(int rows) {
+    return new DoubleVector(rows, values, nulls);
+  }
+
+  @Override
   public DoubleVector take(int[] rows, int count, Allocator allocator) {
     double[] taken = allocator.doubles(count);
     for (int i = 0; i < count; i++) {

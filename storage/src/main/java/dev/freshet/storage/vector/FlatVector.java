@@ -13,6 +13,9 @@ public sealed interface FlatVector extends Vector
 
   FlatVector withNulls(boolean @Nullable [] nulls);
 
+  /// The first rows, in the same arrays.
+  FlatVector head(int rows);
+
   @Override
   FlatVector take(int[] rows, int count, Allocator allocator);
 

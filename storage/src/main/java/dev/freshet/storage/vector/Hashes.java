@@ -8,7 +8,7 @@ import java.util.List;
 
 /// The hash of a row's keys, the same on every node and for every way of holding a value.
 ///
-/// The hash of one long is a permutation of it, so for such keys equal hashes mean equal values.
+/// Tables index by its high half and exchanges route by its low half, so neither skews the other.
 public final class Hashes {
   private static final long NULL_DIGEST = 0x6A09E667F3BCC909L;
   private static final VarHandle WORD =

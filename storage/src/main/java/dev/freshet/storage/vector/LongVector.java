@@ -13,6 +13,11 @@ public record LongVector(ScalarType type, int size, long[] values, boolean @Null
   }
 
   @Override
+  public LongVector head(int rows) {
+    return new LongVector(type, rows, values, nulls);
+  }
+
+  @Override
   public LongVector take(int[] rows, int count, Allocator allocator) {
     return new LongVector(
         type,

@@ -11,6 +11,22 @@ public record Selection(int[] rows, int size) {
         size <= IDENTITY.length ? IDENTITY : IntStream.range(0, size).toArray(), size);
   }
 
+  /// What `values` holds at each of these rows.
+  public int[] pick(int[] values, Allocator allocator) {
+    return isPrefix() ? values : Gather.ints(values, rows, size, allocator);
+  }
+
+  /// These rows less `subset`, which has none but these.
+  public Selection without(Selection subset, Allocator allocator) {
+    int[] rest = allocator.ints(size);
+    int removed = 0;
+    for (int i = 0; i < size; i++) {
+      rest[i - removed] = rows[i];
+      removed += removed < subset.size && subset.rows[removed] == rows[i] ? 1 : 0;
+    }
+    return new Selection(rest, size - removed);
+  }
+
   /// Whether these are the rows from zero with no gap, so that a loop need not look at `rows`.
   public boolean isPrefix() {
     return size == 0 || rows[size - 1] == size - 1;

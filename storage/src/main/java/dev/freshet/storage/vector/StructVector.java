@@ -21,6 +21,12 @@ public record StructVector(
   }
 
   @Override
+  public StructVector head(int rows) {
+    return new StructVector(
+        type, rows, fields.stream().map(field -> field.head(rows)).toList(), nulls);
+  }
+
+  @Override
   public StructVector take(int[] rows, int count, Allocator allocator) {
     return new StructVector(
         type,

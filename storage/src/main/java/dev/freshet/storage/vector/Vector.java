@@ -1,6 +1,7 @@
 package dev.freshet.storage.vector;
 
 import dev.freshet.storage.type.Type;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,14 @@ public sealed interface Vector permits FlatVector, ConstantVector, DictionaryVec
     VectorBuilder builder = VectorBuilder.of(type());
     builder.appendAll(this);
     return builder.build();
+  }
+
+  static List<FlatVector> flatten(List<Vector> vectors, Allocator allocator) {
+    List<FlatVector> flat = new ArrayList<>(vectors.size());
+    for (Vector vector : vectors) {
+      flat.add(vector.flatten(allocator));
+    }
+    return flat;
   }
 
   static FlatVector of(Type type, List<? extends @Nullable Object> values) {
