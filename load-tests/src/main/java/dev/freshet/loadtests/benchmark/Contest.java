@@ -1,0 +1,91 @@
+package dev.freshet.loadtests.benchmark;
+
+import dev.freshet.loadtests.benchmark.Workload.Query;
+import dev.freshet.loadtests.benchmark.Workload.Table;
+import dev.freshet.loadtests.client.Client;
+import dev.freshet.loadtests.client.Result;
+import dev.freshet.loadtests.oracle.Answers;
+import dev.freshet.loadtests.oracle.DuckDb;
+import dev.freshet.loadtests.process.Command;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/// One workload's tables in both engines, ready for its queries.
+public final class Contest implements AutoCloseable {
+  private final Workload workload;
+  private final Client freshet;
+  private final Path folder;
+  private final DuckDb duckDb;
+
+  /// The CSV files and DuckDB's database stay in `dataFolder` for later runs.
+  public Contest(Workload workload, Client freshet, Path dataFolder, int threads)
+      throws IOException, SQLException {
+    this.workload = workload;
+    this.freshet = freshet;
+    folder = Files.createDirectories(dataFolder.resolve(workload.name()));
+    duckDb = DuckDb.open(folder.resolve("peer.duckdb"), threads);
+  }
+
+  /// Loads each table into each engine that lacks it. Loads are atomic: any rows are all rows.
+  public void load() throws IOException, InterruptedException, SQLException {
+    freshet.query("CREATE SCHEMA IF NOT EXISTS " + workload.name());
+    for (Table table : workload.tables()) {
+      String create = "CREATE TABLE IF NOT EXISTS %s (%s)".formatted(table.name(), table.columns());
+      String anyRow = "SELECT 1 FROM %s LIMIT 1".formatted(table.name());
+      duckDb.execute(create);
+      if (duckDb.query(anyRow).isEmpty()) {
+        duckDb.execute(
+            "COPY %s FROM %s (HEADER)".formatted(table.name(), DuckDb.quote(csv(table))));
+      }
+      ask(create);
+      if (ask(anyRow).rows().isEmpty()) {
+        String target = workload.name() + "." + table.name();
+        try (Command load = Command.load(freshet.address(), target, csv(table))) {
+          load.awaitSuccess();
+        }
+      }
+    }
+    duckDb.execute("CHECKPOINT");
+  }
+
+  /// Runs a query on Freshet and then on DuckDB, each from its text to all of its rows as objects.
+  public Round run(Query query) throws IOException, InterruptedException, SQLException {
+    long start = System.nanoTime();
+    Result ours = ask(query.sql());
+    long between = System.nanoTime();
+    List<List<@Nullable Object>> theirs = duckDb.query(query.sql());
+    long end = System.nanoTime();
+    return new Round(
+        ours, between - start, end - between, Answers.differenceInOrder(ours.rows(), theirs));
+  }
+
+  /// One query, once on each engine.
+  ///
+  /// @param difference how the answers differ, if they do
+  public record Round(
+      Result result, long freshetNanos, long duckDbNanos, Optional<String> difference) {}
+
+  private Result ask(String sql) throws IOException, InterruptedException {
+    return freshet.query(Client.message(sql).put("dataset", workload.name()));
+  }
+
+  private Path csv(Table table) throws IOException {
+    Path file = folder.resolve(table.name() + ".csv");
+    if (Files.notExists(file)) {
+      Path unfinished = folder.resolve(table.name() + ".part");
+      table.source().writeTo(unfinished);
+      Files.move(unfinished, file);
+    }
+    return file;
+  }
+
+  @Override
+  public void close() throws SQLException {
+    duckDb.close();
+  }
+}

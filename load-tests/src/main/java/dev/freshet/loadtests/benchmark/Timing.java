@@ -1,0 +1,36 @@
+package dev.freshet.loadtests.benchmark;
+
+import dev.freshet.loadtests.benchmark.Contest.Round;
+import java.util.List;
+import java.util.function.ToLongFunction;
+
+/// A query's median time on each engine.
+record Timing(double freshetMillis, double duckDbMillis) {
+  static Timing of(List<Round> rounds) {
+    return new Timing(
+        medianMillis(rounds, Round::freshetNanos), medianMillis(rounds, Round::duckDbNanos));
+  }
+
+  static Timing geometricMean(List<Timing> timings) {
+    return new Timing(
+        geometricMean(timings.stream().mapToDouble(Timing::freshetMillis).toArray()),
+        geometricMean(timings.stream().mapToDouble(Timing::duckDbMillis).toArray()));
+  }
+
+  private static double geometricMean(double[] values) {
+    double logarithms = 0;
+    for (double value : values) {
+      logarithms += Math.log(value);
+    }
+    return Math.exp(logarithms / values.length);
+  }
+
+  double ratio() {
+    return freshetMillis / duckDbMillis;
+  }
+
+  private static double medianMillis(List<Round> rounds, ToLongFunction<Round> time) {
+    long[] nanos = rounds.stream().mapToLong(time).sorted().toArray();
+    return (nanos[(nanos.length - 1) / 2] + nanos[nanos.length / 2]) / 2e6;
+  }
+}

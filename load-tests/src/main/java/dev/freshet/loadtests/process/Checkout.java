@@ -1,0 +1,24 @@
+package dev.freshet.loadtests.process;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+
+/// Where things are in the checkout under test.
+public final class Checkout {
+  private Checkout() {}
+
+  static Path launcher() {
+    return root().resolve("freshet");
+  }
+
+  /// Holds generated and installed data between runs. `FRESHET_TEST_DATA` moves it.
+  public static Path dataFolder() {
+    String named = System.getenv("FRESHET_TEST_DATA");
+    return named == null ? root().resolve("load-tests/target/data") : Path.of(named);
+  }
+
+  private static Path root() {
+    return Path.of(requireNonNull(System.getProperty("freshet.root"), "-Dfreshet.root is not set"));
+  }
+}

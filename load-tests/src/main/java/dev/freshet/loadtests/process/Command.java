@@ -1,0 +1,101 @@
+package dev.freshet.loadtests.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/// One run of the `freshet` launcher. Closing it ends the process.
+public final class Command implements AutoCloseable {
+  private static final Duration PATIENCE = Duration.ofMinutes(30);
+  private static final Duration GRACE = Duration.ofSeconds(20);
+  private static final Duration POLL = Duration.ofMillis(50);
+
+  private final List<String> line;
+  private final Path log;
+  private final Process process;
+  private final Thread reaper;
+
+  private Command(List<String> line) throws IOException {
+    this.line = line;
+    log = Files.createTempFile("freshet-", ".log");
+    log.toFile().deleteOnExit();
+    process =
+        new ProcessBuilder(line).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    process.getOutputStream().close();
+    reaper = new Thread(process::destroyForcibly);
+    Runtime.getRuntime().addShutdownHook(reaper);
+  }
+
+  public static Command start(List<String> arguments) throws IOException {
+    List<String> line = new ArrayList<>(arguments);
+    line.addFirst(Checkout.launcher().toString());
+    return new Command(line);
+  }
+
+  /// Starts `freshet load`.
+  public static Command load(URI server, String table, Path file) throws IOException {
+    return start(List.of("load", "--url", server.toString(), table, file.toString()));
+  }
+
+  public long pid() {
+    return process.pid();
+  }
+
+  /// Standard output and standard error so far.
+  public String output() throws IOException {
+    return new String(Files.readAllBytes(log), UTF_8);
+  }
+
+  public int awaitExit() throws IOException, InterruptedException {
+    if (!process.waitFor(PATIENCE)) {
+      throw failure("did not end");
+    }
+    return process.exitValue();
+  }
+
+  public void awaitSuccess() throws IOException, InterruptedException {
+    if (awaitExit() != 0) {
+      throw failure("exited with " + process.exitValue());
+    }
+  }
+
+  /// Waits until the output holds a match, and gives the match's first group.
+  String awaitOutput(Pattern pattern) throws IOException, InterruptedException {
+    for (long polls = PATIENCE.dividedBy(POLL); polls > 0 && !process.waitFor(POLL); polls--) {
+      Matcher matcher = pattern.matcher(output());
+      if (matcher.find()) {
+        return matcher.group(1);
+      }
+    }
+    throw failure("never printed " + pattern);
+  }
+
+  /// Sends SIGKILL, and waits for the process to go.
+  public void kill() {
+    process.destroyForcibly().onExit().join();
+  }
+
+  @Override
+  public void close() {
+    process.destroy();
+    try {
+      process.waitFor(GRACE);
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
+    kill();
+    Runtime.getRuntime().removeShutdownHook(reaper);
+  }
+
+  private IOException failure(String what) throws IOException {
+    return new IOException("%s %s:%n%s".formatted(String.join(" ", line), what, output()));
+  }
+}
