@@ -1,0 +1,262 @@
+package dev.freshet.storage.blob;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/// A store in a directory, which several processes may share.
+///
+/// An object is written and synced under `.tmp`, which no key can name, and then hard-linked to its
+/// key: unlike a rename, a link fails if the name is taken.
+public final class DirectoryStore implements BlobStore {
+  private static final Pattern NAME = Pattern.compile("[\\w-][\\w.-]{0,254}");
+
+  /// A younger temporary file may belong to another process that is still writing it.
+  private static final Duration ABANDONED_AFTER = Duration.ofDays(1);
+
+  private final Path root;
+  private final Path temporaries;
+  private final Cache<Path, Boolean> durableFolders =
+      Caffeine.newBuilder().maximumSize(10_000).build();
+
+  /// Opens the store, creating its directory if need be.
+  public DirectoryStore(Path directory) {
+    root = directory.toAbsolutePath().normalize();
+    temporaries = root.resolve(".tmp");
+    try {
+      Path existing = root;
+      while (!Files.exists(existing)) {
+        existing = parent(existing);
+      }
+      Files.createDirectories(temporaries);
+      for (Path created = root; !created.equals(existing); created = parent(created)) {
+        sync(parent(created));
+      }
+      deleteAbandoned();
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot open the store at " + root + ": " + e, e);
+    }
+  }
+
+  @Override
+  public BlobOutput create(String key) {
+    return start(key);
+  }
+
+  @Override
+  public boolean createIfAbsent(String key, byte[] content) {
+    try (Output output = start(key)) {
+      output.write(content);
+      return output.publish();
+    }
+  }
+
+  @Override
+  public Optional<byte[]> read(String key) {
+    try {
+      return Optional.of(Files.readAllBytes(path(key)));
+    } catch (NoSuchFileException _) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw failure("read", key, e);
+    }
+  }
+
+  @Override
+  public Blob open(String key) {
+    try (FileChannel file = FileChannel.open(path(key))) {
+      return new Mapped(file.map(FileChannel.MapMode.READ_ONLY, 0, file.size(), Arena.ofAuto()));
+    } catch (IOException e) {
+      throw failure("open", key, e);
+    }
+  }
+
+  @Override
+  public List<String> list(String prefix) {
+    int slash = prefix.lastIndexOf('/');
+    List<String> keys = new ArrayList<>();
+    try {
+      Path folder = slash < 0 ? root : path(prefix.substring(0, slash));
+      collect(folder, prefix.substring(0, slash + 1), prefix, keys);
+    } catch (IOException e) {
+      throw failure("list", prefix, e);
+    }
+    Collections.sort(keys);
+    return keys;
+  }
+
+  @Override
+  public void delete(String key) {
+    try {
+      Files.deleteIfExists(path(key));
+    } catch (IOException e) {
+      throw failure("delete", key, e);
+    }
+  }
+
+  private static void collect(Path folder, String folderKey, String prefix, List<String> keys)
+      throws IOException {
+    for (Path child : children(folder)) {
+      String name = String.valueOf(child.getFileName());
+      String key = folderKey + name;
+      if (!NAME.matcher(name).matches() || !key.startsWith(prefix)) {
+        continue;
+      }
+      if (Files.isDirectory(child)) {
+        collect(child, key + "/", prefix, keys);
+      } else {
+        keys.add(key);
+      }
+    }
+  }
+
+  private static List<Path> children(Path folder) throws IOException {
+    try (Stream<Path> children = Files.list(folder)) {
+      return children.toList();
+    } catch (NoSuchFileException _) {
+      return List.of();
+    }
+  }
+
+  private void deleteAbandoned() throws IOException {
+    long cutoff = Instant.now().minus(ABANDONED_AFTER).toEpochMilli();
+    for (Path file : children(temporaries)) {
+      if (file.toFile().lastModified() < cutoff) {
+        Files.deleteIfExists(file);
+      }
+    }
+  }
+
+  private Path path(String key) {
+    for (String name : key.split("/", -1)) {
+      if (!NAME.matcher(name).matches()) {
+        throw new IllegalArgumentException("Not a key of the store: " + key);
+      }
+    }
+    return root.resolve(key);
+  }
+
+  private Output start(String key) {
+    try {
+      return new Output(key);
+    } catch (IOException e) {
+      throw failure("create", key, e);
+    }
+  }
+
+  /// Syncs even a folder that exists: another process may have made it a moment ago.
+  private void createDurably(Path folder) throws IOException {
+    if (!folder.equals(root) && durableFolders.getIfPresent(folder) == null) {
+      createDurably(parent(folder));
+      Files.createDirectories(folder);
+      sync(parent(folder));
+      durableFolders.put(folder, true);
+    }
+  }
+
+  private static void sync(Path folder) throws IOException {
+    try (FileChannel channel = FileChannel.open(folder)) {
+      channel.force(true);
+    }
+  }
+
+  private static Path parent(Path path) {
+    return Objects.requireNonNull(path.getParent());
+  }
+
+  private static UncheckedIOException failure(String verb, String key, IOException cause) {
+    return new UncheckedIOException("Cannot " + verb + " " + key + ": " + cause, cause);
+  }
+
+  private record Mapped(MemorySegment bytes) implements Blob {
+    @Override
+    public long size() {
+      return bytes.byteSize();
+    }
+
+    @Override
+    public MemorySegment read(long offset, long length) {
+      return bytes.asSlice(offset, length);
+    }
+  }
+
+  private final class Output extends BlobOutput {
+    private final String key;
+    private final Path target;
+    private final Path temporary = temporaries.resolve(UUID.randomUUID().toString());
+    private final FileOutputStream file;
+
+    Output(String key) throws IOException {
+      this.key = key;
+      this.target = path(key);
+      this.file = new FileOutputStream(temporary.toFile());
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) {
+      try {
+        file.write(bytes, offset, length);
+      } catch (IOException e) {
+        throw failure("write", key, e);
+      }
+    }
+
+    @Override
+    public void finish() {
+      boolean created = publish();
+      close();
+      if (!created) {
+        throw failure("create", key, new FileAlreadyExistsException(key));
+      }
+    }
+
+    boolean publish() {
+      try {
+        file.getFD().sync();
+        createDurably(parent(target));
+        boolean created = link();
+        sync(parent(target));
+        return created;
+      } catch (IOException e) {
+        throw failure("create", key, e);
+      }
+    }
+
+    private boolean link() throws IOException {
+      try {
+        Files.createLink(target, temporary);
+        return true;
+      } catch (FileAlreadyExistsException _) {
+        return false;
+      }
+    }
+
+    @Override
+    public void close() {
+      try (file) {
+        Files.deleteIfExists(temporary);
+      } catch (IOException e) {
+        throw failure("close", key, e);
+      }
+    }
+  }
+}

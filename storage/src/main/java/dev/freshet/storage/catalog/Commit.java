@@ -1,0 +1,13 @@
+package dev.freshet.storage.catalog;
+
+import dev.freshet.storage.table.DatasetName;
+import java.util.List;
+
+/// A log entry: the changes that take a dataset from `version - 1` to `version`.
+///
+/// A checkpoint is the same document with the changes that make the dataset from nothing.
+///
+/// @param id random, so that a writer can tell its own entry from a rival's
+/// @param timeMillis the writer's clock, since 1970
+record Commit(
+    DatasetName dataset, long version, String id, long timeMillis, List<Change> changes) {}
