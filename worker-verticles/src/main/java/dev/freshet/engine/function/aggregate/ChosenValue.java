@@ -51,7 +51,8 @@ final class ChosenValue extends ValueAccumulator {
     int changes = 0;
     for (int row = 0; row < groups.rows(); row++) {
       int slot = slots[ids[row]];
-      if (slot == NONE || beats(values, row, slot < 0 ? values : earlier, slot < 0 ? ~slot : slot)) {
+      if (slot == NONE
+          || beats(values, row, slot < 0 ? values : earlier, slot < 0 ? ~slot : slot)) {
         groupsWithValue += slot == NONE ? 1 : 0;
         if (slot >= 0) {
           changed[changes++] = ids[row];

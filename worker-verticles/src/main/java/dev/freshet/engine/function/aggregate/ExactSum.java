@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /// hold, in [WideSums]. An INT64 is a NUMERIC of scale 0.
 final class ExactSum extends ValueAccumulator {
   /// The sum, its [WideSums#carry], and the number of values.
-  static final StructType STATE =
+  private static final StructType STATE =
       StructType.anonymous(List.of(ScalarType.NUMERIC, ScalarType.INT64, ScalarType.INT64));
 
   private final Type resultType;

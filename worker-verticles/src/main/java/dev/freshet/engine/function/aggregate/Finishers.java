@@ -1,5 +1,7 @@
 package dev.freshet.engine.function.aggregate;
 
+import static dev.freshet.storage.type.ScalarType.STRING;
+
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.type.ArrayType;
 import dev.freshet.storage.type.ScalarType;
@@ -12,7 +14,6 @@ import dev.freshet.storage.vector.ConstantVector;
 import dev.freshet.storage.vector.FlatVector;
 import java.util.Arrays;
 import java.util.List;
-import static dev.freshet.storage.type.ScalarType.STRING;
 
 /// What the aggregates built on [Collect] make of their rows. A group with none gives NULL.
 final class Finishers {
@@ -69,7 +70,8 @@ final class Finishers {
     BytesVector text = pieces.build();
     int[] offsets = Arrays.stream(firstPieces).map(p -> p == 0 ? 0 : text.ends()[p - 1]).toArray();
     int[] ends = Arrays.copyOfRange(offsets, 1, offsets.length);
-    return new BytesVector(text.type(), lists.size(), text.data(), offsets, ends, emptyLists(lists));
+    return new BytesVector(
+        text.type(), lists.size(), text.data(), offsets, ends, emptyLists(lists));
   }
 
   private static boolean[] emptyLists(ArrayVector lists) {

@@ -17,7 +17,7 @@ import java.util.List;
 /// An aggregate of FLOAT64 whose state is three doubles a group, the first of them a count.
 abstract class FloatAccumulator extends ValueAccumulator {
   static final int WIDTH = 3;
-  static final StructType STATE =
+  private static final StructType STATE =
       StructType.anonymous(Collections.nCopies(WIDTH, ScalarType.FLOAT64));
 
   private final int leastCount;

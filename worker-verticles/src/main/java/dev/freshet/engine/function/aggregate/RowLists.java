@@ -32,11 +32,7 @@ final class RowLists {
   private int[] lengths = {};
 
   RowLists(Aggregation call) {
-    type = stateType(call);
-  }
-
-  static ArrayType stateType(Aggregation call) {
-    return new ArrayType(StructType.anonymous(call.inputTypes()));
+    type = new ArrayType(StructType.anonymous(call.inputTypes()));
   }
 
   /// Puts the batch's next row at the end of a group's list.
@@ -100,7 +96,8 @@ final class RowLists {
 
   /// Adds list `i` to group `i` of an accumulator.
   static void replay(ArrayVector lists, Accumulator target) {
-    replay(new Groups(Selection.all(lists.size()).rows(), lists.size(), lists.size()), lists, target);
+    replay(
+        new Groups(Selection.all(lists.size()).rows(), lists.size(), lists.size()), lists, target);
   }
 
   long retainedBytes() {

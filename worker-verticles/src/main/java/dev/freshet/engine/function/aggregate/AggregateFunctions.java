@@ -1,0 +1,44 @@
+package dev.freshet.engine.function.aggregate;
+
+import dev.freshet.engine.function.Accumulator;
+import dev.freshet.engine.function.Aggregation;
+import dev.freshet.engine.function.Signature;
+import dev.freshet.storage.type.Type;
+import dev.freshet.storage.vector.Allocator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/// Finds aggregate functions by their names, which are in lower case.
+public final class AggregateFunctions {
+  private static final Map<String, AggregateFunction> BY_NAME =
+      Declarations.ALL.stream()
+          .collect(Collectors.toUnmodifiableMap(AggregateFunction::name, Function.identity()));
+
+  private AggregateFunctions() {}
+
+  public static Set<String> names() {
+    return BY_NAME.keySet();
+  }
+
+  /// The ways to call a function, in order of preference. Empty if there is no such function.
+  public static List<Signature> overloads(String name) {
+    AggregateFunction function = BY_NAME.get(name);
+    return function == null ? List.of() : function.overloads();
+  }
+
+  /// An empty accumulator for a call whose arguments match one of the overloads.
+  ///
+  /// @throws FreshetException if the call has a modifier that its function does not take
+  public static Accumulator create(Aggregation call) {
+    return Objects.requireNonNull(BY_NAME.get(call.function()), call.function()).create(call);
+  }
+
+  /// The type of the vectors that a call's accumulators give and merge.
+  public static Type stateType(Aggregation call) {
+    return create(call).state(0, 0, Allocator.HEAP).type();
+  }
+}
