@@ -1,5 +1,15 @@
 package dev.freshet.engine.function.aggregate;
 
+import static dev.freshet.storage.type.ScalarType.FLOAT64;
+import static dev.freshet.storage.type.ScalarType.INT64;
+import static dev.freshet.storage.type.ScalarType.NUMERIC;
+import static java.lang.Double.MAX_VALUE;
+import static java.lang.Double.NEGATIVE_INFINITY;
+import static java.lang.Double.NaN;
+import static java.lang.Double.POSITIVE_INFINITY;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.freshet.engine.function.Accumulator;
 import dev.freshet.engine.function.Aggregation;
 import dev.freshet.engine.function.Groups;
@@ -13,15 +23,6 @@ import java.math.BigDecimal;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import static dev.freshet.storage.type.ScalarType.FLOAT64;
-import static dev.freshet.storage.type.ScalarType.INT64;
-import static dev.freshet.storage.type.ScalarType.NUMERIC;
-import static java.lang.Double.MAX_VALUE;
-import static java.lang.Double.NEGATIVE_INFINITY;
-import static java.lang.Double.NaN;
-import static java.lang.Double.POSITIVE_INFINITY;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AggregateEdgesTest {

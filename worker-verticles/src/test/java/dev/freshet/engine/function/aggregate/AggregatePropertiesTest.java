@@ -1,5 +1,14 @@
 package dev.freshet.engine.function.aggregate;
 
+import static dev.freshet.storage.type.ScalarType.BOOL;
+import static dev.freshet.storage.type.ScalarType.FLOAT64;
+import static dev.freshet.storage.type.ScalarType.INT64;
+import static dev.freshet.storage.type.ScalarType.NUMERIC;
+import static dev.freshet.storage.type.ScalarType.STRING;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
 import dev.freshet.engine.function.Accumulator;
 import dev.freshet.engine.function.Aggregation;
 import dev.freshet.engine.function.Groups;
@@ -21,14 +30,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static dev.freshet.storage.type.ScalarType.BOOL;
-import static dev.freshet.storage.type.ScalarType.FLOAT64;
-import static dev.freshet.storage.type.ScalarType.INT64;
-import static dev.freshet.storage.type.ScalarType.NUMERIC;
-import static dev.freshet.storage.type.ScalarType.STRING;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
 
 /// Random batches give what plain Java gives, added directly and added in parts that are merged.
 class AggregatePropertiesTest {
@@ -67,7 +68,8 @@ class AggregatePropertiesTest {
         plain("string_agg", STRING, STRING),
         new Aggregation("count", List.of(STRING), 1, INT64, true, false, List.of(), ALL),
         new Aggregation("sum", List.of(NUMERIC), 1, NUMERIC, true, false, List.of(), ALL),
-        new Aggregation("array_concat_agg", List.of(STRINGS), 1, STRINGS, false, false, List.of(), 2),
+        new Aggregation(
+            "array_concat_agg", List.of(STRINGS), 1, STRINGS, false, false, List.of(), 2),
         ordered("array_agg", STRINGS, false, false, 3),
         ordered("array_agg", STRINGS, true, false, ALL),
         ordered("array_agg", STRINGS, false, true, ALL),

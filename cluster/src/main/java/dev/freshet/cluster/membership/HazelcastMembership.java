@@ -1,0 +1,196 @@
+package dev.freshet.cluster.membership;
+
+import com.hazelcast.cluster.MembershipEvent;
+import com.hazelcast.cluster.MembershipListener;
+import com.hazelcast.config.Config;
+import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.core.LifecycleEvent.LifecycleState;
+import com.hazelcast.map.IMap;
+import com.hazelcast.map.listener.EntryAddedListener;
+import dev.freshet.storage.error.FreshetException;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.spi.cluster.hazelcast.HazelcastClusterManager;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/// Processes joined by Hazelcast, on the clustered event bus.
+///
+/// Hazelcast says who is alive, and carries each node's description as member attributes. A node is
+/// listed once its id is also in a shared map, where it goes when the node's consumers are up.
+public final class HazelcastMembership implements Membership {
+  private static final Logger LOG = LoggerFactory.getLogger(HazelcastMembership.class);
+  private static final String ID = "freshet.id";
+  private static final String ROLE = "freshet.role";
+  private static final String THREADS = "freshet.threads";
+
+  private final Vertx vertx;
+  private final HazelcastInstance hazelcast;
+  private final Member self;
+  private final IMap<String, Boolean> announcements;
+  private final Set<String> announced = ConcurrentHashMap.newKeySet();
+  private final List<Consumer<String>> departureListeners = new CopyOnWriteArrayList<>();
+  private volatile List<Member> members = List.of();
+
+  /// Blocks.
+  private HazelcastMembership(Vertx vertx, HazelcastInstance hazelcast) {
+    this.vertx = vertx;
+    this.hazelcast = hazelcast;
+    this.self = describe(hazelcast.getCluster().getLocalMember());
+    this.announcements = hazelcast.getMap("freshet.announcements");
+  }
+
+  /// Joins the cluster of the first node in `options` that answers, or starts one if none does.
+  public static Future<Membership> start(ClusterOptions options) {
+    String address;
+    try {
+      address = listeningAddress(options);
+    } catch (FreshetException e) {
+      return Future.failedFuture(e);
+    }
+    Config config = HazelcastSettings.of(address, options);
+    config
+        .getMemberAttributeConfig()
+        .setAttribute(ID, UUID.randomUUID().toString())
+        .setAttribute(ROLE, options.role().name())
+        .setAttribute(THREADS, Integer.toString(options.threads()));
+    HazelcastClusterManager manager = new HazelcastClusterManager(config);
+    VertxOptions vertxOptions = EventLoops.serving(options.threads());
+    vertxOptions.getEventBusOptions().setHost(address).setClusterPublicHost(address);
+    return Vertx.builder()
+        .with(vertxOptions)
+        .withClusterManager(manager)
+        .buildClustered()
+        .compose(
+            vertx ->
+                vertx
+                    .<Membership>executeBlocking(
+                        () ->
+                            new HazelcastMembership(vertx, manager.getHazelcastInstance()).watch())
+                    .onFailure(_ -> vertx.close().onFailure(e -> LOG.warn("Cannot close", e))));
+  }
+
+  /// Tries the port first, because Hazelcast's own failure is long and does not name the cause.
+  private static String listeningAddress(ClusterOptions options) {
+    try {
+      InetAddress address = InetAddress.getByName(options.host());
+      if (address.isAnyLocalAddress()) {
+        throw FreshetException.invalid(
+            "A clustered node needs a host that other nodes can reach, not " + options.host());
+      }
+      new ServerSocket(options.port(), 1, address).close();
+      return address.getHostAddress();
+    } catch (IOException e) {
+      throw FreshetException.invalid(
+          "Cannot listen for the cluster on %s:%d: %s"
+              .formatted(options.host(), options.port(), e.getMessage()));
+    }
+  }
+
+  /// Listens first and reads second, so that no announcement is missed.
+  private HazelcastMembership watch() {
+    EntryAddedListener<String, Boolean> onAnnouncement = event -> list(Set.of(event.getKey()));
+    announcements.addEntryListener(onAnnouncement, false);
+    hazelcast.getCluster().addMembershipListener(new Watcher());
+    hazelcast
+        .getLifecycleService()
+        .addLifecycleListener(
+            event -> {
+              if (event.getState() == LifecycleState.MERGED) {
+                catchUp();
+              }
+            });
+    catchUp();
+    return this;
+  }
+
+  /// A node that was cut off has missed announcements, and the others have dropped its own.
+  private void catchUp() {
+    if (announced.contains(self.id())) {
+      announcements.set(self.id(), true);
+    }
+    list(announcements.keySet());
+  }
+
+  private synchronized void list(Set<String> ids) {
+    announced.addAll(ids);
+    members =
+        hazelcast.getCluster().getMembers().stream()
+            .map(HazelcastMembership::describe)
+            .filter(member -> announced.contains(member.id()))
+            .sorted(Comparator.comparing(Member::id))
+            .toList();
+  }
+
+  private static Member describe(com.hazelcast.cluster.Member member) {
+    return new Member(
+        member.getAttribute(ID),
+        Role.valueOf(member.getAttribute(ROLE)),
+        Integer.parseInt(member.getAttribute(THREADS)));
+  }
+
+  @Override
+  public Vertx vertx() {
+    return vertx;
+  }
+
+  @Override
+  public Member self() {
+    return self;
+  }
+
+  @Override
+  public List<Member> members() {
+    return members;
+  }
+
+  @Override
+  public Future<Void> announce() {
+    return vertx
+        .executeBlocking(
+            () -> {
+              announcements.set(self.id(), true);
+              list(Set.of(self.id()));
+              return self;
+            })
+        .mapEmpty();
+  }
+
+  @Override
+  public void onDeparture(Consumer<String> listener) {
+    departureListeners.add(listener);
+  }
+
+  @Override
+  public Future<Void> close() {
+    return vertx.close();
+  }
+
+  private final class Watcher implements MembershipListener {
+    @Override
+    public void memberAdded(MembershipEvent event) {
+      list(Set.of());
+    }
+
+    @Override
+    public void memberRemoved(MembershipEvent event) {
+      String id = describe(event.getMember()).id();
+      LOG.info("Node {} at {} has left the cluster", id, event.getMember().getSocketAddress());
+      announced.remove(id);
+      list(Set.of());
+      departureListeners.forEach(listener -> listener.accept(id));
+      var _ = announcements.removeAsync(id); // Only tidying: a dead node is never listed.
+    }
+  }
+}
