@@ -1,0 +1,222 @@
+package dev.freshet.storage.segment;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.type.ArrayType;
+import dev.freshet.storage.type.Bytes;
+import dev.freshet.storage.type.Decimals;
+import dev.freshet.storage.type.ScalarType;
+import dev.freshet.storage.type.StructType;
+import dev.freshet.storage.type.Type;
+import dev.freshet.storage.vector.Allocator;
+import dev.freshet.storage.vector.ArrayVector;
+import dev.freshet.storage.vector.ConstantVector;
+import dev.freshet.storage.vector.DecimalVector;
+import dev.freshet.storage.vector.DictionaryVector;
+import dev.freshet.storage.vector.DoubleVector;
+import dev.freshet.storage.vector.FlatVector;
+import dev.freshet.storage.vector.LongVector;
+import dev.freshet.storage.vector.Selection;
+import dev.freshet.storage.vector.StructVector;
+import dev.freshet.storage.vector.Vector;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/// Opens readers on the parts that [ChunkEncoder] wrote.
+final class ChunkDecoder {
+  private static final int MAX_SHARED_DICTIONARY_BYTES = 8 << 10;
+  private static final int MAX_SHARED_DICTIONARIES = 512;
+
+  /// Operators keep their work on a dictionary's entries for as long as they see the same object.
+  private final Cache<EncodedDictionary, FlatVector> dictionaries =
+      Caffeine.newBuilder().maximumSize(MAX_SHARED_DICTIONARIES).build();
+
+  private record EncodedDictionary(ScalarType type, Bytes bytes) {}
+
+  /// A reader for a column or a field that was added after the segment was written.
+  static ValueReader allNull(Type type) {
+    FlatVector value = ConstantVector.of(type, null, 1).value();
+    return (_, rows, _) -> new ConstantVector(rows.size(), value);
+  }
+
+  /// Opens the value that was written as `stored` from the part at `index`, to read it as `wanted`.
+  ValueReader open(IntFunction<ByteBuffer> parts, int index, Type stored, Type wanted) {
+    ByteBuffer in = parts.apply(index);
+    if (stored instanceof ScalarType scalar && stored.equals(wanted)) {
+      return openScalar(in, scalar);
+    }
+    int count = in.getInt();
+    IntegerReader isNull = openNulls(in, count);
+    if (stored instanceof ArrayType(Type element) && wanted instanceof ArrayType array) {
+      ValueReader elements = open(parts, index + 1, element, array.element());
+      return withNulls(isNull, arrays(array, IntegerReader.open(in, count + 1), elements));
+    }
+    if (stored instanceof StructType storedStruct && wanted instanceof StructType struct) {
+      List<ValueReader> fields = new ArrayList<>();
+      for (int i = 0; i < struct.fields().size(); i++) {
+        fields.add(openField(parts, index, storedStruct, struct.fields().get(i), i));
+      }
+      return withNulls(isNull, structs(struct, fields));
+    }
+    throw FreshetException.notImplemented("reading a stored " + stored + " as " + wanted);
+  }
+
+  /// Fields go by name, and by position first, since a name may be empty or repeated.
+  private ValueReader openField(
+      IntFunction<ByteBuffer> parts,
+      int structIndex,
+      StructType stored,
+      StructType.Field wanted,
+      int position) {
+    List<StructType.Field> fields = stored.fields();
+    boolean inPlace =
+        position < fields.size() && fields.get(position).name().equalsIgnoreCase(wanted.name());
+    int index = structIndex + 1;
+    for (int i = 0; i < fields.size(); i++) {
+      StructType.Field field = fields.get(i);
+      if (inPlace ? i == position : field.name().equalsIgnoreCase(wanted.name())) {
+        return open(parts, index, field.type(), wanted.type());
+      }
+      index += ChunkEncoder.partCount(field.type());
+    }
+    return allNull(wanted.type());
+  }
+
+  private ValueReader openScalar(ByteBuffer in, ScalarType type) {
+    int count = in.getInt();
+    IntegerReader isNull = openNulls(in, count);
+    return withNulls(
+        isNull,
+        switch (type) {
+          case BOOL, INT64, DATE, TIME, DATETIME, TIMESTAMP -> longs(in, count, type);
+          case FLOAT64 -> doubles(in, count);
+          case NUMERIC -> decimals(in, count);
+          case STRING, BYTES ->
+              in.get() == ChunkEncoder.PLAIN_STRINGS
+                  ? new PlainStringReader(in, count, type)
+                  : codedStrings(in, count, type);
+        });
+  }
+
+  private static @Nullable IntegerReader openNulls(ByteBuffer in, int count) {
+    return in.get() == 0 ? null : IntegerReader.open(in, count);
+  }
+
+  private static ValueReader withNulls(@Nullable IntegerReader isNull, ValueReader values) {
+    if (isNull == null) {
+      return values;
+    }
+    return (first, rows, allocator) -> {
+      long[] flags = isNull.read(first, rows, allocator);
+      boolean[] nulls = allocator.booleans(rows.size());
+      long any = 0;
+      for (int i = 0; i < rows.size(); i++) {
+        nulls[i] = flags[i] != 0;
+        any |= flags[i];
+      }
+      Vector vector = values.read(first, rows, allocator);
+      return any == 0 ? vector : vector.flatten(allocator).withNulls(nulls);
+    };
+  }
+
+  private static ValueReader longs(ByteBuffer in, int count, ScalarType type) {
+    IntegerReader values = IntegerReader.open(in, count);
+    return (first, rows, allocator) ->
+        new LongVector(type, rows.size(), values.read(first, rows, allocator), null);
+  }
+
+  private static ValueReader doubles(ByteBuffer in, int count) {
+    int scale = in.get();
+    IntegerReader stored = IntegerReader.open(in, count);
+    return (first, rows, allocator) -> {
+      long[] slots = stored.read(first, rows, allocator);
+      double[] values = allocator.doubles(rows.size());
+      if (scale == ChunkEncoder.IEEE_BITS) {
+        for (int i = 0; i < rows.size(); i++) {
+          values[i] = Double.longBitsToDouble(slots[i]);
+        }
+      } else {
+        double power = (double) Decimals.powerOfTen(scale);
+        for (int i = 0; i < rows.size(); i++) {
+          values[i] = (double) slots[i] / power;
+        }
+      }
+      return new DoubleVector(rows.size(), values, null);
+    };
+  }
+
+  private static ValueReader decimals(ByteBuffer in, int count) {
+    int scale = in.get();
+    boolean wide = in.get() != 0;
+    IntegerReader low = IntegerReader.open(in, count);
+    IntegerReader high = wide ? IntegerReader.open(in, count) : null;
+    return (first, rows, allocator) ->
+        new DecimalVector(
+            rows.size(),
+            scale,
+            low.read(first, rows, allocator),
+            high == null ? null : high.read(first, rows, allocator),
+            null);
+  }
+
+  private ValueReader codedStrings(ByteBuffer in, int count, ScalarType type) {
+    FlatVector dictionary = dictionary(IntegerReader.next(in, in.getInt()), type);
+    IntegerReader stored = IntegerReader.open(in, count);
+    return (first, rows, allocator) -> {
+      long[] slots = stored.read(first, rows, allocator);
+      int[] codes = allocator.ints(rows.size());
+      for (int i = 0; i < rows.size(); i++) {
+        codes[i] = (int) slots[i];
+      }
+      return new DictionaryVector(rows.size(), codes, dictionary);
+    };
+  }
+
+  private FlatVector dictionary(ByteBuffer in, ScalarType type) {
+    if (in.limit() > MAX_SHARED_DICTIONARY_BYTES) {
+      return decodeDictionary(in, type);
+    }
+    byte[] encoded = new byte[in.limit()];
+    in.get(0, encoded);
+    return dictionaries.get(
+        new EncodedDictionary(type, new Bytes(encoded)), _ -> decodeDictionary(in, type));
+  }
+
+  private FlatVector decodeDictionary(ByteBuffer in, ScalarType type) {
+    Selection all = Selection.all(in.getInt(0));
+    return openScalar(in, type).read(0, all, Allocator.HEAP).flatten(Allocator.HEAP);
+  }
+
+  private static ValueReader arrays(ArrayType type, IntegerReader offsets, ValueReader elements) {
+    return (first, rows, allocator) -> {
+      Ranges ranges = Ranges.read(offsets, first, rows, allocator);
+      int[] positions = allocator.ints(ranges.totalLength());
+      int count = 0;
+      for (int i = 0; i < rows.size(); i++) {
+        int start = ranges.starts()[i];
+        ranges.starts()[i] = count;
+        for (int position = start; position < ranges.ends()[i]; position++) {
+          positions[count++] = position;
+        }
+        ranges.ends()[i] = count;
+      }
+      Vector values = elements.read(ranges.origin(), new Selection(positions, count), allocator);
+      return new ArrayVector(
+          type, rows.size(), values.flatten(allocator), ranges.starts(), ranges.ends(), null);
+    };
+  }
+
+  private static ValueReader structs(StructType type, List<ValueReader> fields) {
+    return (first, rows, allocator) -> {
+      List<FlatVector> values = new ArrayList<>(fields.size());
+      for (ValueReader field : fields) {
+        values.add(field.read(first, rows, allocator).flatten(allocator));
+      }
+      return new StructVector(type, rows.size(), values, null);
+    };
+  }
+}

@@ -1,0 +1,52 @@
+package dev.freshet.storage.segment;
+
+import dev.freshet.storage.vector.FlatVector;
+import dev.freshet.storage.vector.Hashes;
+import dev.freshet.storage.vector.LongVector;
+import java.util.Arrays;
+import java.util.stream.Stream;
+import org.apache.datasketches.hll.HllSketch;
+import org.apache.datasketches.hll.HllUnion;
+
+/// Estimates a column's number of distinct values, NULL aside, with a DataSketches HLL sketch.
+///
+/// It is fed [FlatVector#digest], so segments written before a change to that would count their
+/// values apart from later ones. That can only worsen a plan.
+final class DistinctSketch {
+  /// About 1 KB a sketch, and a standard error of about 2%.
+  private static final int LOG_BUCKETS = 11;
+
+  private static final int MAX_RECENT = 1 << 14;
+
+  private final HllSketch sketch = new HllSketch(LOG_BUCKETS);
+
+  void add(FlatVector values) {
+    // An update costs far more than a look in this table, and a repeated one changes nothing.
+    long[] recent = new long[Math.min(2 * Integer.highestOneBit(values.size() + 1), MAX_RECENT)];
+    Arrays.fill(recent, Long.MAX_VALUE - 1);
+    boolean[] nulls = values.nulls();
+    long[] longs = values instanceof LongVector vector ? vector.values() : null;
+    for (int row = 0, size = values.size(); row < size; row++) {
+      if (nulls != null && nulls[row]) {
+        continue;
+      }
+      long digest = longs != null ? longs[row] : values.digest(row);
+      int slot = (int) Hashes.mix(digest) & (recent.length - 1);
+      if (recent[slot] != digest) {
+        recent[slot] = digest;
+        sketch.update(digest);
+      }
+    }
+  }
+
+  byte[] toBytes() {
+    return sketch.toCompactByteArray();
+  }
+
+  /// The number of distinct values in all the sketches together.
+  static long estimate(Stream<byte[]> sketches) {
+    HllUnion union = new HllUnion(LOG_BUCKETS);
+    sketches.forEach(bytes -> union.update(HllSketch.heapify(bytes)));
+    return Math.round(union.getEstimate());
+  }
+}
