@@ -45,15 +45,22 @@ sealed interface Change {
       String sql,
       List<Field> fields,
       @Nullable DatasetName defaultDataset,
-      Metadata metadata)
+      Metadata metadata,
+      boolean namesColumns)
       implements Change {
     static CreateView of(Entity.View view) {
       return new CreateView(
-          view.name().table(), view.sql(), view.fields(), view.defaultDataset(), view.metadata());
+          view.name().table(),
+          view.sql(),
+          view.fields(),
+          view.defaultDataset(),
+          view.metadata(),
+          view.namesColumns());
     }
 
     Entity.View toView(DatasetName dataset) {
-      return new Entity.View(dataset.table(name), sql, fields, defaultDataset, metadata);
+      return new Entity.View(
+          dataset.table(name), sql, fields, defaultDataset, metadata, namesColumns);
     }
   }
 

@@ -18,12 +18,15 @@ public sealed interface Entity {
   }
 
   /// A stored query, with the dataset that its unqualified names were written against.
+  ///
+  /// @param namesColumns whether the names in `fields` replace those that the query gives
   record View(
       TableName name,
       String sql,
       List<Field> fields,
       @Nullable DatasetName defaultDataset,
-      Metadata metadata)
+      Metadata metadata,
+      boolean namesColumns)
       implements Entity {
     public View {
       fields = List.copyOf(fields);
