@@ -1,13 +1,17 @@
 package dev.freshet.sql.relation;
 
 import dev.freshet.engine.function.Aggregation;
+import dev.freshet.engine.plan.Exchange.Distribution;
 import dev.freshet.engine.plan.Expr;
 import dev.freshet.engine.plan.Expr.Column;
 import dev.freshet.engine.plan.JoinKind;
+import dev.freshet.engine.plan.Stage.Placement;
+import dev.freshet.engine.plan.Step.Phase;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.vector.SortKey;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// A bag of rows. Each column id is defined in one place in a plan, so a WITH table or a view is
 /// analyzed anew, with new ids, for each use.
@@ -63,5 +67,47 @@ public sealed interface Relation {
   /// Each input row with `value IN (SELECT candidate FROM subquery)` in `mark`. The two have one
   /// type, and the subquery may be correlated.
   record ApplyIn(Relation input, Expr value, Relation subquery, Column candidate, Column mark)
+      implements Relation {}
+
+  // Only planning makes the nodes from here on.
+
+  /// Each left row with `mark`: the three-valued OR of `test` over the right rows that `condition`
+  /// matches it with, and FALSE if there are none.
+  record MarkJoin(Relation left, Relation right, Expr condition, Expr test, Column mark)
+      implements Relation {}
+
+  /// The first `count` rows of a sort.
+  record TopN(Relation input, List<SortKey> keys, long count) implements Relation {}
+
+  /// The rows of `body`, in which each [Reference] with this `id` reads `shared`, some columns of
+  /// `definition`. That is computed once.
+  record Share(int id, Relation definition, List<Column> shared, Relation body)
+      implements Relation {}
+
+  /// The rows of an enclosing [Share]'s definition, with its `sources` as `columns`. One reference
+  /// may keep their ids.
+  record Reference(int id, List<Column> sources, List<Column> columns) implements Relation {}
+
+  // The nodes from here on say how the work is done, and come after every rewrite.
+
+  /// The end of a stage. The rows go on to one that runs at `placement`.
+  record Exchange(Relation input, Distribution distribution, List<Column> keys, Placement placement)
+      implements Relation {}
+
+  /// A join as the engine runs it. `mark` is for the two kinds that have one.
+  record HashJoin(
+      JoinKind kind,
+      Relation probe,
+      Relation build,
+      List<Key> keys,
+      Expr residual,
+      @Nullable Column mark)
+      implements Relation {}
+
+  /// Columns of a hash join's two sides that must be equal.
+  record Key(Column probe, Column build, boolean nullSafe) {}
+
+  /// One half of an aggregation. The first gives a column of state for each measure of the second.
+  record AggregatePhase(Relation input, Phase phase, List<Column> keys, List<Measure> measures)
       implements Relation {}
 }
