@@ -1,0 +1,99 @@
+package dev.freshet.loadtests.fuzz;
+
+import dev.freshet.loadtests.client.Client;
+import dev.freshet.loadtests.client.QueryFailure;
+import dev.freshet.loadtests.fuzz.Queries.Statement;
+import dev.freshet.loadtests.oracle.Answers;
+import dev.freshet.loadtests.oracle.DuckDb;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/// Runs a range of seeds on Freshet and DuckDB. A seed alone decides its tables and its query.
+public final class Fuzzer {
+  private static final int SEEDS_PER_DATASET = 1000;
+
+  private final Client freshet;
+  private final List<Failure> failures = new ArrayList<>();
+  private int withRows;
+
+  private Fuzzer(Client freshet) {
+    this.freshet = freshet;
+  }
+
+  /// A query that failed on either engine, or that they answered differently.
+  public record Failure(long seed, String problem, String googleSql, String duckDbSql) {
+    @Override
+    public String toString() {
+      return "Seed %d: %s%n  Freshet: %s%n  DuckDB:  %s%n"
+          .formatted(seed, problem, googleSql, duckDbSql);
+    }
+  }
+
+  /// What a run found.
+  ///
+  /// @param withRows how many queries had an answer that was not empty
+  public record Outcome(int withRows, List<Failure> failures) {}
+
+  /// Replaces the datasets `fuzz_N`, where N is a seed's thousands, and leaves them for a look.
+  public static Outcome run(Client freshet, long firstSeed, int count)
+      throws IOException, InterruptedException, SQLException {
+    Fuzzer fuzzer = new Fuzzer(freshet);
+    long end = firstSeed + count;
+    for (long seed = firstSeed; seed < end; ) {
+      long tableSeed = seed / SEEDS_PER_DATASET;
+      long next = Math.min(end, (tableSeed + 1) * SEEDS_PER_DATASET);
+      fuzzer.runOnTables(tableSeed, seed, next);
+      seed = next;
+    }
+    return new Outcome(fuzzer.withRows, List.copyOf(fuzzer.failures));
+  }
+
+  private void runOnTables(long tableSeed, long firstSeed, long endSeed)
+      throws IOException, InterruptedException, SQLException {
+    Tables tables = new Tables(tableSeed);
+    String dataset = "fuzz_" + tableSeed;
+    try (DuckDb duckDb = DuckDb.inMemory()) {
+      duckDb.execute(Calls.DUCK_MACROS);
+      freshet.query("DROP SCHEMA IF EXISTS %1$s CASCADE; CREATE SCHEMA %1$s".formatted(dataset));
+      for (Sql statement : tables.statements()) {
+        duckDb.execute(statement.duck());
+        ask(dataset, statement);
+      }
+      for (long seed = firstSeed; seed < endSeed; seed++) {
+        Statement query = new Grammar(seed, tables.relations()).queries().statement();
+        Optional<String> problem = problem(query, dataset, duckDb);
+        if (problem.isPresent()) {
+          failures.add(new Failure(seed, problem.get(), query.sql().google(), query.sql().duck()));
+        }
+      }
+    }
+  }
+
+  private Optional<String> problem(Statement query, String dataset, DuckDb duckDb)
+      throws IOException, InterruptedException {
+    try {
+      List<List<@Nullable Object>> theirs = duckDb.query(query.sql().duck());
+      List<List<@Nullable Object>> ours = ask(dataset, query.sql());
+      withRows += theirs.isEmpty() ? 0 : 1;
+      return query.ordered()
+          ? Answers.differenceInOrder(ours, theirs)
+          : Answers.differenceInAnyOrder(ours, theirs);
+    } catch (QueryFailure e) {
+      return Optional.of("Freshet failed: " + e.getMessage());
+    } catch (SQLException e) {
+      return Optional.of("DuckDB failed: " + e.getMessage());
+    }
+  }
+
+  /// Asks for partials as often as possible: computing them must not disturb the answer.
+  private List<List<@Nullable Object>> ask(String dataset, Sql sql)
+      throws IOException, InterruptedException {
+    return freshet
+        .query(Client.message(sql.google()).put("dataset", dataset).put("partialIntervalMs", 0))
+        .rows();
+  }
+}
