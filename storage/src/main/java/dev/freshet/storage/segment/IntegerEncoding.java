@@ -13,8 +13,8 @@ enum IntegerEncoding {
   FRAME,
   /// `runs:u32 ends:ints[runs] values:ints[runs]`. A run ends before the position in `ends`.
   RUN_LENGTH,
-  /// `bases:ints[ceil(n / 64)] deltas:ints[n]`. Every 64th value is in `bases`, and any other is
-  /// the one before it plus its delta.
+  /// `bases:ints[ceil(n / 64)] deltas:ints[n]`. Each value but the first is the one before it plus
+  /// its delta, and every 64th is also in `bases`.
   DELTA,
   /// `entries:u32 values:ints[entries] codes:ints[n]`.
   DICTIONARY;
