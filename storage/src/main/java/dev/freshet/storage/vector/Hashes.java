@@ -67,7 +67,7 @@ public final class Hashes {
   }
 
   /// Up to eight bytes of a range as a little-endian long, padded with zeros.
-  static long word(byte[] data, int from, int to) {
+  public static long word(byte[] data, int from, int to) {
     int length = Math.min(to - from, Long.BYTES);
     if (length > 0 && from <= data.length - Long.BYTES) {
       return (long) WORD.get(data, from) & (-1L >>> (Long.SIZE - Byte.SIZE * length));

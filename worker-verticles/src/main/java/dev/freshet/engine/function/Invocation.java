@@ -26,6 +26,11 @@ public final class Invocation {
     this.allocator = allocator;
   }
 
+  /// The same rows with other arguments, and no failures yet.
+  public Invocation withArguments(List<FlatVector> others) {
+    return new Invocation(size, others, nulls, allocator);
+  }
+
   /// The number of rows, which is also the size of each argument.
   public int size() {
     return size;

@@ -12,4 +12,10 @@ public interface Kernel {
   /// caller also makes the result NULL for [Invocation#nulls] and ignores failures there, so a
   /// cheap kernel need not look at them.
   FlatVector apply(Invocation call);
+
+  /// Whether the kernel took all that it needs of this literal from its [CallSite]. If so, the
+  /// caller need not repeat the literal for each row, and may pass it as a one-row vector.
+  default boolean hasPrepared(int argument) {
+    return false;
+  }
 }

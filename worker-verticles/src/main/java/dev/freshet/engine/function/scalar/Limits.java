@@ -1,0 +1,38 @@
+package dev.freshet.engine.function.scalar;
+
+import static dev.freshet.storage.error.FreshetException.invalidQuery;
+
+import dev.freshet.storage.error.FreshetException;
+
+/// Bounds on the strings and arrays that functions make, which a short query could make huge.
+final class Limits {
+  /// BigQuery's bound on REPEAT, LPAD, RPAD and REPLACE.
+  static final int MAX_PADDED_BYTES = 1 << 20;
+
+  static final int MAX_VALUE_BYTES = 100 << 20;
+  static final int MAX_GENERATED_ELEMENTS = 10_000_000;
+  private static final int MAX_BATCH_BYTES = 256 << 20;
+
+  private Limits() {}
+
+  static FreshetException tooLong(String function, int limit) {
+    return invalidQuery(
+        "Output of " + function + " exceeds max allowed output size of " + (limit >> 20) + "MB");
+  }
+
+  static void checkOutput(String function, long bytes, int limit) {
+    if (bytes > limit) {
+      throw tooLong(function, limit);
+    }
+  }
+
+  /// Fails the query, since no one row is to blame.
+  static void checkBatchBytes(long bytes) {
+    if (bytes > MAX_BATCH_BYTES) {
+      throw FreshetException.resourcesExceeded(
+          "a function made more than "
+              + (MAX_BATCH_BYTES >> 20)
+              + "MB of strings or arrays for one batch of rows");
+    }
+  }
+}

@@ -1,0 +1,158 @@
+package dev.freshet.engine.function.scalar;
+
+import static dev.freshet.engine.function.scalar.Declaration.function;
+import static dev.freshet.storage.error.FreshetException.invalidQuery;
+
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+import dev.freshet.engine.function.CallSite;
+import dev.freshet.storage.type.ValueText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/// Functions of RE2 regular expressions, whose time is linear in the text.
+final class RegexpFunctions {
+  static final List<Declaration> ALL =
+      List.of(
+          function("REGEXP_CONTAINS(text, regexp)", "Whether some part of the text matches.")
+              .example("REGEXP_CONTAINS('a1', r'\\d$')", "TRUE")
+              .preparedRows(
+                  "STRING|BYTES, STRING|BYTES -> BOOL",
+                  matching((row, pattern) -> pattern.matcher(row.text(0)).find())),
+          function(
+                  "REGEXP_EXTRACT(text, regexp[, position[, occurrence]])",
+                  "The match, or its one capturing group; NULL if there is none.")
+              .alias("regexp_substr")
+              .example("REGEXP_EXTRACT('id=42', r'=(\\d+)')", "'42'")
+              .preparedRows(
+                  "STRING|BYTES, STRING|BYTES, INT64?, INT64? -> STRING|BYTES",
+                  matching(RegexpFunctions::extract)),
+          function("REGEXP_EXTRACT_ALL(text, regexp)", "Each match, or its one capturing group.")
+              .example("REGEXP_EXTRACT_ALL('1, 22', r'\\d+')", "['1', '22']")
+              .preparedRows(
+                  "STRING|BYTES, STRING|BYTES -> ARRAY<STRING>|ARRAY<BYTES>",
+                  matching(RegexpFunctions::extractAll)),
+          function(
+                  "REGEXP_REPLACE(text, regexp, replacement)",
+                  "Replaces each match. `\\0` stands for the match, and `\\1` to `\\9` for groups.")
+              .example("REGEXP_REPLACE('ab', '(a)(b)', r'\\2\\1')", "'ba'")
+              .preparedRows(
+                  "STRING|BYTES, STRING|BYTES, STRING|BYTES -> STRING|BYTES",
+                  matching(RegexpFunctions::replace)));
+
+  private RegexpFunctions() {}
+
+  private static Function<CallSite, RowFunction> matching(
+      BiFunction<Row, Pattern, @Nullable Object> body) {
+    return _ -> {
+      Compiled<Pattern> patterns = new Compiled<>(1, RegexpFunctions::compile);
+      return row -> body.apply(row, patterns.at(row));
+    };
+  }
+
+  private static Pattern compile(String regexp) {
+    try {
+      return Pattern.compile(regexp);
+    } catch (PatternSyntaxException e) {
+      throw invalidQuery(
+          "Cannot parse regular expression: "
+              + e.getDescription()
+              + ": "
+              + ValueText.excerpt(e.getPattern()));
+    }
+  }
+
+  private static @Nullable String extract(Row row, Pattern pattern) {
+    String text = row.text(0);
+    long position = row.integer(2, 1);
+    long occurrence = row.integer(3, 1);
+    if (position <= 0 || occurrence <= 0) {
+      throw invalidQuery((position <= 0 ? "Position" : "Occurrence") + " must be positive");
+    }
+    if (position > Math.max(StringRows.characters(text), 1)) {
+      return null;
+    }
+    String rest = text.substring(text.offsetByCodePoints(0, (int) position - 1));
+    List<@Nullable String> found = matches(pattern, rest, occurrence);
+    return found.size() == occurrence ? found.getLast() : null;
+  }
+
+  private static List<String> extractAll(Row row, Pattern pattern) {
+    return matches(pattern, row.text(0), Long.MAX_VALUE).stream()
+        .map(match -> match == null ? "" : match)
+        .toList();
+  }
+
+  private static List<@Nullable String> matches(Pattern pattern, String text, long most) {
+    if (pattern.groupCount() > 1) {
+      throw invalidQuery(
+          "Regular expressions passed into extraction functions must not have more than 1"
+              + " capturing group");
+    }
+    List<@Nullable String> found = new ArrayList<>();
+    Matcher matcher = pattern.matcher(text);
+    int from = 0;
+    while (found.size() < most && (from == 0 || from < text.length()) && matcher.find(from)) {
+      found.add(matcher.group(pattern.groupCount()));
+      from = resumeAt(matcher, text);
+    }
+    return found;
+  }
+
+  private static String replace(Row row, Pattern pattern) {
+    String text = row.text(0);
+    String replacement = row.text(2);
+    checkReplacement(replacement, pattern.groupCount());
+    StringBuilder out = new StringBuilder();
+    Matcher matcher = pattern.matcher(text);
+    int copied = 0;
+    for (int from = 0; from <= text.length() && matcher.find(from); ) {
+      // An empty match that touches the one before it does not count.
+      if (from == 0 || matcher.end() > copied) {
+        out.append(text, copied, matcher.start());
+        expand(replacement, matcher, out);
+        copied = matcher.end();
+      }
+      from = resumeAt(matcher, text);
+    }
+    return out.append(text, copied, text.length()).toString();
+  }
+
+  /// The end of a match, or a character further if it was empty.
+  private static int resumeAt(Matcher matcher, String text) {
+    int end = matcher.end();
+    if (matcher.start() < end) {
+      return end;
+    }
+    return end < text.length() ? text.offsetByCodePoints(end, 1) : end + 1;
+  }
+
+  private static void checkReplacement(String replacement, int groups) {
+    for (int at = replacement.indexOf('\\'); at >= 0; at = replacement.indexOf('\\', at + 2)) {
+      char next = at + 1 < replacement.length() ? replacement.charAt(at + 1) : ' ';
+      if (next != '\\' && (next < '0' || next > '9')) {
+        throw invalidQuery("Invalid REGEXP_REPLACE pattern: '\\' must precede a digit or '\\'");
+      }
+      if (next != '\\' && next - '0' > groups) {
+        throw invalidQuery("Invalid REGEXP_REPLACE pattern: the expression has no group " + next);
+      }
+    }
+  }
+
+  private static void expand(String replacement, Matcher matcher, StringBuilder out) {
+    for (int at = 0; at < replacement.length(); at++) {
+      char next = replacement.charAt(at);
+      if (next != '\\' || replacement.charAt(++at) == '\\') {
+        out.append(next);
+      } else {
+        out.append(Objects.requireNonNullElse(matcher.group(replacement.charAt(at) - '0'), ""));
+      }
+      Limits.checkOutput("REGEXP_REPLACE", out.length(), Limits.MAX_VALUE_BYTES);
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package dev.freshet.engine.function.scalar;
+
+import static dev.freshet.storage.type.ScalarType.STRING;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.freshet.engine.function.Invocation;
+import dev.freshet.storage.type.ScalarType;
+import dev.freshet.storage.type.Type;
+import dev.freshet.storage.type.ValueText;
+import dev.freshet.storage.vector.BytesVector;
+import java.math.BigDecimal;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+
+/// One row of a call's arguments, as a [RowFunction] sees it.
+record Row(Invocation call, int index) {
+  /// Whether the call has this optional argument.
+  boolean has(int argument) {
+    return argument < call.arguments().size();
+  }
+
+  Type type(int argument) {
+    return call.argument(argument).type();
+  }
+
+  /// An argument, boxed.
+  Object value(int argument) {
+    return call.argument(argument).value(index);
+  }
+
+  /// An INT64, or a date or time as its vector holds it.
+  long integer(int argument) {
+    return call.longs(argument)[index];
+  }
+
+  long integer(int argument, long ifAbsent) {
+    return has(argument) ? integer(argument) : ifAbsent;
+  }
+
+  BigDecimal decimal(int argument) {
+    return call.decimals(argument).value(index);
+  }
+
+  /// A STRING, or BYTES with a character for each byte, so that one body serves both types.
+  String text(int argument) {
+    BytesVector values = call.bytes(argument);
+    return new String(
+        values.data(),
+        values.starts()[index],
+        values.length(index),
+        values.type() == STRING ? UTF_8 : ISO_8859_1);
+  }
+
+  /// BYTES, or a STRING's UTF-8.
+  byte[] bytes(int argument) {
+    BytesVector values = call.bytes(argument);
+    return Arrays.copyOfRange(values.data(), values.starts()[index], values.ends()[index]);
+  }
+
+  /// A number as an error message shows it.
+  String shown(int argument) {
+    return ValueText.format((ScalarType) type(argument), value(argument), ZoneOffset.UTC);
+  }
+}
