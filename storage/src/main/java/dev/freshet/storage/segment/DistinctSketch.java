@@ -1,9 +1,7 @@
 package dev.freshet.storage.segment;
 
 import dev.freshet.storage.vector.FlatVector;
-import dev.freshet.storage.vector.Hashes;
 import dev.freshet.storage.vector.LongVector;
-import java.util.Arrays;
 import java.util.stream.Stream;
 import org.apache.datasketches.hll.HllSketch;
 import org.apache.datasketches.hll.HllUnion;
@@ -16,14 +14,18 @@ final class DistinctSketch {
   /// About 1 KB a sketch, and a standard error of about 2%.
   private static final int LOG_BUCKETS = 11;
 
-  private static final int MAX_RECENT = 1 << 14;
+  private static final int MAX_RECENT = 1 << 15;
+
+  /// Multiplying by this spreads a range of integers, such as dates, with hardly a collision.
+  private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
   private final HllSketch sketch = new HllSketch(LOG_BUCKETS);
 
   void add(FlatVector values) {
     // An update costs far more than a look in this table, and a repeated one changes nothing.
     long[] recent = new long[Math.min(2 * Integer.highestOneBit(values.size() + 1), MAX_RECENT)];
-    Arrays.fill(recent, Long.MAX_VALUE - 1);
+    recent[0] = 1; // Zero belongs in this slot, and has not been seen yet.
+    int shift = Long.SIZE - Integer.numberOfTrailingZeros(recent.length);
     boolean[] nulls = values.nulls();
     long[] longs = values instanceof LongVector vector ? vector.values() : null;
     for (int row = 0, size = values.size(); row < size; row++) {
@@ -31,7 +33,7 @@ final class DistinctSketch {
         continue;
       }
       long digest = longs != null ? longs[row] : values.digest(row);
-      int slot = (int) Hashes.mix(digest) & (recent.length - 1);
+      int slot = (int) ((digest * GOLDEN_RATIO) >>> shift);
       if (recent[slot] != digest) {
         recent[slot] = digest;
         sketch.update(digest);

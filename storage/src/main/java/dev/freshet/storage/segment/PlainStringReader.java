@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
 /// Reads strings that are stored end to end.
 final class PlainStringReader implements ValueReader {
   /// Starting a copy costs about as much as copying this many more bytes.
-  private static final long COPY_OVERHEAD_BYTES = 128;
+  private static final long COPY_OVERHEAD_BYTES = 512;
 
   private final ScalarType type;
   private final IntegerReader offsets;

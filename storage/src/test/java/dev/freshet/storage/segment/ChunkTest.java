@@ -85,6 +85,15 @@ class ChunkTest {
   }
 
   @Test
+  void fewStringsAreCopiedWithoutTheOnesBetween() {
+    List<String> values = IntStream.range(0, 4000).mapToObj(i -> "value " + i).toList();
+    Selection rows = new Selection(new int[] {3, 2000, 3990}, 3);
+    Vector read = open(Vector.of(STRING, values)).read(5, rows, Allocator.HEAP);
+    assertThat(Tables.boxed(read)).containsExactly("value 8", "value 2005", "value 3995");
+    assertThat(((BytesVector) read).data()).hasSize(27);
+  }
+
+  @Test
   void noNullsMeansNoMask() {
     Vector read = readAll(new LongVector(INT64, 2, new long[] {1, 2}, new boolean[2]));
     assertThat(((LongVector) read).nulls()).isNull();
