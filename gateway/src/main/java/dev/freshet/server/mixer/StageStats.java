@@ -1,6 +1,8 @@
 package dev.freshet.server.mixer;
 
+import dev.freshet.shard.Report.LaneStats;
 import java.util.Map;
+import java.util.TreeMap;
 
 /// What one stage did, summed over its lanes.
 ///
@@ -12,4 +14,18 @@ public record StageStats(
     long bytesRead,
     long rowsOut,
     long shuffleBytes,
-    Map<String, Long> splitsByNode) {}
+    Map<String, Long> splitsByNode) {
+  StageStats plus(String node, LaneStats lane) {
+    Map<String, Long> splits = new TreeMap<>(splitsByNode);
+    if (lane.splits() > 0) {
+      splits.merge(node, lane.splits(), Long::sum);
+    }
+    return new StageStats(
+        stage,
+        rowsScanned + lane.rowsScanned(),
+        bytesRead + lane.bytesRead(),
+        rowsOut + lane.rowsOut(),
+        shuffleBytes + lane.shuffleBytes(),
+        splits);
+  }
+}

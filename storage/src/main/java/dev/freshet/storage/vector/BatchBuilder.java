@@ -31,7 +31,7 @@ public final class BatchBuilder {
   }
 
   /// Makes room for this many more rows at once, where their number is known.
-  public void reserve(int rows) {
+  public void reserve(long rows) {
     columns.forEach(column -> column.reserve(rows));
   }
 

@@ -11,6 +11,18 @@ public record Selection(int[] rows, int size) {
         size <= IDENTITY.length ? IDENTITY : IntStream.range(0, size).toArray(), size);
   }
 
+  /// The rows from `from` up to `to` whose flag is `wanted`.
+  public static Selection where(
+      boolean[] flags, boolean wanted, int from, int to, Allocator allocator) {
+    int[] rows = allocator.ints(to - from);
+    int count = 0;
+    for (int row = from; row < to; row++) {
+      rows[count] = row;
+      count += flags[row] == wanted ? 1 : 0;
+    }
+    return new Selection(rows, count);
+  }
+
   /// What `values` holds at each of these rows.
   public int[] pick(int[] values, Allocator allocator) {
     return isPrefix() ? values : Gather.ints(values, rows, size, allocator);

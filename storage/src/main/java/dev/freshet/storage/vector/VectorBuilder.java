@@ -80,9 +80,9 @@ public abstract sealed class VectorBuilder
   public abstract FlatVector build();
 
   /// Makes room for this many more rows at once, where their number is known.
-  public final void reserve(int rows) {
-    if ((long) size + rows > capacity) {
-      capacity = grown(capacity, (long) size + rows);
+  public final void reserve(long rows) {
+    if (size + rows > capacity) {
+      capacity = grown(capacity, size + rows);
       resize(capacity);
       nulls = nulls == null ? null : Arrays.copyOf(nulls, capacity);
     }

@@ -1,0 +1,15 @@
+package dev.freshet.engine.operator;
+
+import dev.freshet.engine.function.Environment;
+import dev.freshet.storage.memory.MemoryPool;
+import dev.freshet.storage.segment.Segments;
+import java.util.Map;
+
+/// What a lane's operators draw on.
+///
+/// @param builds this node's build sides that the lane reads, by exchange
+public record LaneContext(
+    Environment environment,
+    MemoryPool memory,
+    Segments segments,
+    Map<Integer, BuildSide> builds) {}

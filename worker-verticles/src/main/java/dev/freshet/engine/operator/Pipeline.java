@@ -1,0 +1,104 @@
+package dev.freshet.engine.operator;
+
+import dev.freshet.engine.plan.Step;
+import dev.freshet.storage.vector.Batch;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// A lane's operators in a row. It moves one batch one hop at a time, always the one furthest
+/// along, so that its caller can pause anywhere and a batch on loan is used up before the next.
+public final class Pipeline implements AutoCloseable {
+  private final List<Operator> operators = new ArrayList<>();
+
+  /// The last operator that may have output, or -1 if none has.
+  private int active = -1;
+
+  /// The last operator told to finish, or -1.
+  private int finishing = -1;
+
+  public Pipeline(List<Step> steps, LaneContext context) {
+    steps.forEach(step -> operators.add(operatorFor(step, context)));
+    if (operators.isEmpty()) {
+      operators.add(new MapOperator((batch, _) -> batch));
+    }
+  }
+
+  private static Operator operatorFor(Step step, LaneContext context) {
+    return switch (step) {
+      case Step.Filter filter -> MapOperator.filter(filter, context.environment());
+      case Step.Project project -> MapOperator.project(project, context.environment());
+      case Step.Join join -> new JoinOperator(join, context);
+      case Step.Aggregate aggregate -> new AggregateOperator(aggregate, context.memory());
+      case Step.Sort sort -> new SortOperator(sort, context.memory());
+      case Step.Limit limit -> new LimitOperator(limit);
+      case Step.Unnest unnest -> new UnnestOperator(unnest, context.environment());
+      case Step.Write write -> new WriteOperator(write, context);
+    };
+  }
+
+  /// Whether it waits for [#accept], [#flush] or [#finish]. Otherwise it waits for [#advance].
+  public boolean needsInput() {
+    return active < 0;
+  }
+
+  public boolean isDone() {
+    return finishing == operators.size();
+  }
+
+  public void accept(Batch batch) {
+    if (batch.size() > 0) {
+      operators.getFirst().accept(batch);
+      active = 0;
+    }
+  }
+
+  /// Has the last step give what it holds back.
+  public void flush() {
+    active = operators.size() - 1;
+    operators.get(active).flush();
+  }
+
+  public void finish() {
+    finish(0);
+  }
+
+  private void finish(int index) {
+    finishing = index;
+    active = index;
+    if (index < operators.size()) {
+      operators.get(index).finish();
+    }
+  }
+
+  /// Does one hop, and returns the batch if it left the last step. It is on loan, and has rows.
+  public @Nullable Batch advance() {
+    Operator operator = operators.get(active);
+    Batch output = operator.poll();
+    if (output == null) {
+      if (active == finishing || operator.isSatisfied()) {
+        finish(active + 1);
+      } else {
+        active--;
+      }
+    } else if (output.size() > 0) {
+      if (active == operators.size() - 1) {
+        return output;
+      }
+      operators.get(++active).accept(output);
+    }
+    return null;
+  }
+
+  /// What the first step, an aggregate, would give if its input ended now. The batches are on loan,
+  /// and the pipeline must not move while they are read.
+  public Iterator<Batch> resultsSoFar() {
+    return ((AggregateOperator) operators.getFirst()).resultsSoFar();
+  }
+
+  @Override
+  public void close() {
+    operators.forEach(Operator::close);
+  }
+}

@@ -1,0 +1,27 @@
+package dev.freshet.engine.operator;
+
+import dev.freshet.engine.plan.Source;
+import dev.freshet.engine.plan.Split;
+import dev.freshet.storage.vector.Batch;
+import org.jspecify.annotations.Nullable;
+
+/// Reads a source's splits for one lane, one after another.
+public interface SplitReader {
+  static SplitReader of(Source source, LaneContext context) {
+    return switch (source) {
+      case Source.Scan scan -> new SegmentScan(scan, context);
+      case Source.Receive _, Source.Values _ ->
+          throw new IllegalArgumentException(source + " has no splits");
+    };
+  }
+
+  void open(Split split);
+
+  /// The open split's next rows, on loan and perhaps none; or nothing at its end.
+  @Nullable Batch next();
+
+  /// The rows read so far, whether or not a filter let them by.
+  long rowsScanned();
+
+  long bytesRead();
+}

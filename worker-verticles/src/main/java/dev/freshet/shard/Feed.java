@@ -1,0 +1,76 @@
+package dev.freshet.shard;
+
+import dev.freshet.cluster.exchange.Inbox;
+import dev.freshet.storage.vector.Allocator;
+import dev.freshet.storage.vector.Batch;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Where one lane gets its batches.
+public interface Feed extends AutoCloseable {
+  /// The next rows, on loan and perhaps none; or nothing if the lane must wait or the feed is over.
+  @Nullable Batch poll();
+
+  boolean isExhausted();
+
+  /// Takes the splits whose rows have all been given, if none has been given in part.
+  default List<Integer> takeWholeSplits() {
+    return List.of();
+  }
+
+  @Override
+  default void close() {}
+
+  /// A feed of rows that are already at hand.
+  static Feed of(Batch rows) {
+    return new Feed() {
+      private int given;
+
+      @Override
+      public @Nullable Batch poll() {
+        int from = given;
+        given = Math.min(from + Batch.ROWS, rows.size());
+        return from == given ? null : rows.slice(from, given, Allocator.HEAP);
+      }
+
+      @Override
+      public boolean isExhausted() {
+        return given == rows.size();
+      }
+    };
+  }
+
+  static Feed of(Inbox inbox) {
+    return new Feed() {
+      private List<Integer> splits = new ArrayList<>();
+
+      @Override
+      public @Nullable Batch poll() {
+        Inbox.Delivery delivery = inbox.poll();
+        if (delivery == null) {
+          return null;
+        }
+        splits.addAll(delivery.splits());
+        return delivery.rows();
+      }
+
+      @Override
+      public boolean isExhausted() {
+        return inbox.isExhausted();
+      }
+
+      @Override
+      public List<Integer> takeWholeSplits() {
+        List<Integer> taken = splits;
+        splits = new ArrayList<>();
+        return taken;
+      }
+
+      @Override
+      public void close() {
+        inbox.close();
+      }
+    };
+  }
+}

@@ -1,0 +1,161 @@
+package dev.freshet.shard;
+
+import dev.freshet.cluster.exchange.Channel;
+import dev.freshet.cluster.exchange.Exchanges;
+import dev.freshet.cluster.membership.Membership;
+import dev.freshet.engine.function.Environment;
+import dev.freshet.engine.operator.BuildSide;
+import dev.freshet.engine.operator.LaneContext;
+import dev.freshet.engine.task.ComputePool;
+import dev.freshet.engine.task.TaskGroup;
+import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.memory.MemoryPool;
+import dev.freshet.storage.segment.Segments;
+import io.vertx.core.DeploymentOptions;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.ThreadingModel;
+import io.vertx.core.Vertx;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+
+/// What the queries on one node share: threads, memory, segments, and the lines to other nodes.
+public final class NodeRuntime {
+  /// Parcels that a lane may have on their way to one receiver.
+  private static final int CREDIT_WINDOW = 16;
+
+  private final Membership membership;
+  private final Segments segments;
+  private final MemoryPool memory;
+  private final Exchanges exchanges;
+  private final ComputePool pool;
+  private final Channel<Order> orders;
+  private final Channel<Report> reports;
+  private final ScanCounters counters = new ScanCounters(new LongAdder(), new LongAdder());
+
+  /// For each query, how many of this node's roles, mixer and shard, are at work on it.
+  private final Map<String, Integer> running = new ConcurrentHashMap<>();
+
+  private final Map<String, Consumer<Report>> mixers = new ConcurrentHashMap<>();
+
+  private NodeRuntime(
+      Membership membership, Segments segments, MemoryPool memory, Exchanges exchanges) {
+    this.membership = membership;
+    this.segments = segments;
+    this.memory = memory;
+    this.exchanges = exchanges;
+    this.pool = new ComputePool(membership.self().threads());
+    this.orders = new Channel<>(membership, "orders", Order.class, new ControlWire<>(Order.class));
+    this.reports =
+        new Channel<>(membership, "reports", Report.class, new ControlWire<>(Report.class));
+  }
+
+  /// Starts listening, deploys the shard if the node's role has one, and announces the node.
+  public static Future<NodeRuntime> start(
+      Membership membership, Segments segments, long queryMemoryBytes) {
+    Vertx vertx = membership.vertx();
+    MemoryPool memory = new MemoryPool(queryMemoryBytes);
+    Promise<NodeRuntime> listening = Promise.promise();
+    // A verticle, so that the listeners have an event loop that is theirs whoever calls this.
+    return vertx
+        .deployVerticle(
+            _ ->
+                Exchanges.start(membership, memory, CREDIT_WINDOW)
+                    .map(exchanges -> new NodeRuntime(membership, segments, memory, exchanges))
+                    .compose(node -> node.reports.listen(node::route).map(node))
+                    .onComplete(listening))
+        .compose(_ -> listening.future())
+        .compose(node -> node.deployShard().compose(_ -> membership.announce()).map(node));
+  }
+
+  private Future<?> deployShard() {
+    return membership.self().role().runsShard()
+        ? membership
+            .vertx()
+            .deployVerticle(
+                new ShardVerticle(this),
+                new DeploymentOptions().setThreadingModel(ThreadingModel.WORKER))
+        : Future.succeededFuture();
+  }
+
+  private void route(Report report) {
+    Consumer<Report> mixer = mixers.get(report.query());
+    if (mixer != null) {
+      mixer.accept(report);
+    }
+  }
+
+  /// Hands a query's reports to `mixer`, on an event loop, until [#removeMixer].
+  public void addMixer(String query, Consumer<Report> mixer) {
+    mixers.put(query, mixer);
+    enter(query);
+  }
+
+  public void removeMixer(String query) {
+    mixers.remove(query);
+    leave(query);
+  }
+
+  void enter(String query) {
+    running.merge(query, 1, Integer::sum);
+  }
+
+  void leave(String query) {
+    running.computeIfPresent(query, (_, roles) -> roles == 1 ? null : roles - 1);
+  }
+
+  public TaskGroup newTaskGroup(Consumer<FreshetException> onFailure) {
+    return new TaskGroup(pool, onFailure);
+  }
+
+  public LaneContext laneContext(Environment environment, Map<Integer, BuildSide> builds) {
+    return new LaneContext(environment, memory, segments, builds);
+  }
+
+  public Membership membership() {
+    return membership;
+  }
+
+  public Exchanges exchanges() {
+    return exchanges;
+  }
+
+  public Channel<Order> orders() {
+    return orders;
+  }
+
+  Channel<Report> reports() {
+    return reports;
+  }
+
+  MemoryPool memory() {
+    return memory;
+  }
+
+  ScanCounters counters() {
+    return counters;
+  }
+
+  public long chargedBytes() {
+    return memory.chargedBytes();
+  }
+
+  public int runningQueries() {
+    return running.size();
+  }
+
+  public long splitsScanned() {
+    return counters.splits().sum();
+  }
+
+  public long rowsScanned() {
+    return counters.rows().sum();
+  }
+
+  /// Stops the shard's queries, and leaves the cluster.
+  public Future<Void> close() {
+    return membership.close().andThen(_ -> pool.close());
+  }
+}

@@ -1,0 +1,26 @@
+package dev.freshet.shard;
+
+import dev.freshet.storage.error.Reason;
+import java.util.List;
+
+/// What a shard tells a mixer.
+public sealed interface Report {
+  String query();
+
+  record Prepared(String query, String node) implements Report {}
+
+  /// Asks for an [Order.Grant].
+  record LowOnSplits(String query, String node, int stage) implements Report {}
+
+  /// Splits were read by a stage that does not feed the mixer. Those that do say so with their
+  /// rows.
+  record Progressed(String query, int splits) implements Report {}
+
+  record Failed(String query, Reason reason, String message) implements Report {}
+
+  record Stopped(String query, String node, List<LaneStats> lanes) implements Report {}
+
+  /// What one lane did.
+  record LaneStats(
+      int stage, long splits, long rowsScanned, long bytesRead, long rowsOut, long shuffleBytes) {}
+}
