@@ -4,10 +4,12 @@ import com.hazelcast.cluster.MembershipEvent;
 import com.hazelcast.cluster.MembershipListener;
 import com.hazelcast.config.Config;
 import com.hazelcast.core.HazelcastInstance;
-import com.hazelcast.core.LifecycleEvent.LifecycleState;
+import java.util.concurrent.TimeUnit;
 import com.hazelcast.map.IMap;
 import com.hazelcast.map.listener.EntryAddedListener;
 import dev.freshet.storage.error.FreshetException;
+import com.hazelcast.core.EntryEvent;
+import com.hazelcast.map.listener.EntryUpdatedListener;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -29,11 +31,14 @@ import org.slf4j.LoggerFactory;
 ///
 /// Hazelcast says who is alive, and carries each node's description as member attributes. A node is
 /// listed once its id is also in a shared map, where it goes when the node's consumers are up.
+/// It repeats that announcement, so a node that was cut off is listed again whatever was lost.
 public final class HazelcastMembership implements Membership {
   private static final Logger LOG = LoggerFactory.getLogger(HazelcastMembership.class);
   private static final String ID = "freshet.id";
   private static final String ROLE = "freshet.role";
   private static final String THREADS = "freshet.threads";
+  private static final long REPEAT_MILLIS = 2000;
+  private static final long ANNOUNCEMENT_LIFE_SECONDS = 60;
 
   private final Vertx vertx;
   private final HazelcastInstance hazelcast;
@@ -42,6 +47,7 @@ public final class HazelcastMembership implements Membership {
   private final Set<String> announced = ConcurrentHashMap.newKeySet();
   private final List<Consumer<String>> departureListeners = new CopyOnWriteArrayList<>();
   private volatile List<Member> members = List.of();
+  private boolean closed;
 
   /// Blocks.
   private HazelcastMembership(Vertx vertx, HazelcastInstance hazelcast) {
@@ -100,27 +106,11 @@ public final class HazelcastMembership implements Membership {
 
   /// Listens first and reads second, so that no announcement is missed.
   private HazelcastMembership watch() {
-    EntryAddedListener<String, Boolean> onAnnouncement = event -> list(Set.of(event.getKey()));
-    announcements.addEntryListener(onAnnouncement, false);
-    hazelcast.getCluster().addMembershipListener(new Watcher());
-    hazelcast
-        .getLifecycleService()
-        .addLifecycleListener(
-            event -> {
-              if (event.getState() == LifecycleState.MERGED) {
-                catchUp();
-              }
-            });
-    catchUp();
-    return this;
-  }
-
-  /// A node that was cut off has missed announcements, and the others have dropped its own.
-  private void catchUp() {
-    if (announced.contains(self.id())) {
-      announcements.set(self.id(), true);
-    }
+    Watcher watcher = new Watcher();
+    announcements.addEntryListener(watcher, false);
+    hazelcast.getCluster().addMembershipListener(watcher);
     list(announcements.keySet());
+    return this;
   }
 
   private synchronized void list(Set<String> ids) {
@@ -160,11 +150,19 @@ public final class HazelcastMembership implements Membership {
     return vertx
         .executeBlocking(
             () -> {
-              announcements.set(self.id(), true);
+              announcements.set(self.id(), true, ANNOUNCEMENT_LIFE_SECONDS, TimeUnit.SECONDS);
               list(Set.of(self.id()));
               return self;
             })
+        .onComplete(_ -> repeatAnnouncement())
         .mapEmpty();
+  }
+
+  private synchronized void repeatAnnouncement() {
+    if (!closed) {
+      vertx.setTimer(
+          REPEAT_MILLIS, _ -> announce().onFailure(e -> LOG.debug("Will announce again", e)));
+    }
   }
 
   @Override
@@ -174,10 +172,26 @@ public final class HazelcastMembership implements Membership {
 
   @Override
   public Future<Void> close() {
+    synchronized (this) {
+      closed = true;
+    }
     return vertx.close();
   }
 
-  private final class Watcher implements MembershipListener {
+  private final class Watcher
+      implements MembershipListener,
+          EntryAddedListener<String, Boolean>,
+          EntryUpdatedListener<String, Boolean> {
+    @Override
+    public void entryAdded(EntryEvent<String, Boolean> event) {
+      list(Set.of(event.getKey()));
+    }
+
+    @Override
+    public void entryUpdated(EntryEvent<String, Boolean> event) {
+      entryAdded(event);
+    }
+
     @Override
     public void memberAdded(MembershipEvent event) {
       list(Set.of());
@@ -190,7 +204,6 @@ public final class HazelcastMembership implements Membership {
       announced.remove(id);
       list(Set.of());
       departureListeners.forEach(listener -> listener.accept(id));
-      var _ = announcements.removeAsync(id); // Only tidying: a dead node is never listed.
     }
   }
 }

@@ -5,6 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.freshet.storage.error.FreshetException;
+import com.hazelcast.core.Hazelcast;
+import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.instance.impl.HazelcastInstanceProxy;
+import com.hazelcast.internal.cluster.impl.ClusterServiceImpl;
+import java.time.Duration;
 import io.vertx.core.Future;
 import io.vertx.junit5.VertxExtension;
 import io.vertx.junit5.VertxTestContext;
@@ -68,6 +73,32 @@ class MembershipTest {
     worker.close().await();
     await().until(() -> departed.contains(id));
     assertThat(gateway.members()).containsExactly(gateway.self());
+  }
+
+  @Test
+  void aMemberThatWasGivenUpIsListedAgainWhenItComesBack() throws IOException {
+    int port = freePort();
+    Membership first = start(join(port, List.of(), Role.ALL, 1));
+    Membership second = start(join(freePort(), List.of(HOST + ":" + port), Role.ALL, 1));
+    Future.all(first.announce(), second.announce()).await();
+    await().until(() -> first.members().size() == 2 && second.members().size() == 2);
+    List<String> departed = new CopyOnWriteArrayList<>();
+    first.onDeparture(departed::add);
+    second.onDeparture(departed::add);
+
+    // This is what Hazelcast does when heartbeats stop.
+    for (HazelcastInstance instance : Hazelcast.getAllHazelcastInstances()) {
+      ClusterServiceImpl cluster = ((HazelcastInstanceProxy) instance).getOriginal().node.clusterService;
+      cluster.getMembers().stream()
+          .filter(member -> !member.localMember())
+          .forEach(member -> cluster.suspectMember(member, "silent", true));
+    }
+
+    await().until(() -> departed.size() >= 2);
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(() -> first.members().size() == 2 && second.members().size() == 2);
+    assertThat(first.members()).containsExactlyInAnyOrder(first.self(), second.self());
   }
 
   @Test
