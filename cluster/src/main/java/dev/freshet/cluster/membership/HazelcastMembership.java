@@ -3,13 +3,12 @@ package dev.freshet.cluster.membership;
 import com.hazelcast.cluster.MembershipEvent;
 import com.hazelcast.cluster.MembershipListener;
 import com.hazelcast.config.Config;
+import com.hazelcast.core.EntryEvent;
 import com.hazelcast.core.HazelcastInstance;
-import java.util.concurrent.TimeUnit;
 import com.hazelcast.map.IMap;
 import com.hazelcast.map.listener.EntryAddedListener;
-import dev.freshet.storage.error.FreshetException;
-import com.hazelcast.core.EntryEvent;
 import com.hazelcast.map.listener.EntryUpdatedListener;
+import dev.freshet.storage.error.FreshetException;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -23,6 +22,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,8 +30,8 @@ import org.slf4j.LoggerFactory;
 /// Processes joined by Hazelcast, on the clustered event bus.
 ///
 /// Hazelcast says who is alive, and carries each node's description as member attributes. A node is
-/// listed once its id is also in a shared map, where it goes when the node's consumers are up.
-/// It repeats that announcement, so a node that was cut off is listed again whatever was lost.
+/// listed once its id is also in a shared map, where it goes when the node's consumers are up. It
+/// repeats that announcement, so a node that was cut off is listed again whatever was lost.
 public final class HazelcastMembership implements Membership {
   private static final Logger LOG = LoggerFactory.getLogger(HazelcastMembership.class);
   private static final String ID = "freshet.id";

@@ -4,18 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.freshet.storage.error.FreshetException;
 import com.hazelcast.core.Hazelcast;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.instance.impl.HazelcastInstanceProxy;
 import com.hazelcast.internal.cluster.impl.ClusterServiceImpl;
-import java.time.Duration;
+import dev.freshet.storage.error.FreshetException;
 import io.vertx.core.Future;
 import io.vertx.junit5.VertxExtension;
 import io.vertx.junit5.VertxTestContext;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -88,7 +88,8 @@ class MembershipTest {
 
     // This is what Hazelcast does when heartbeats stop.
     for (HazelcastInstance instance : Hazelcast.getAllHazelcastInstances()) {
-      ClusterServiceImpl cluster = ((HazelcastInstanceProxy) instance).getOriginal().node.clusterService;
+      ClusterServiceImpl cluster =
+          ((HazelcastInstanceProxy) instance).getOriginal().node.clusterService;
       cluster.getMembers().stream()
           .filter(member -> !member.localMember())
           .forEach(member -> cluster.suspectMember(member, "silent", true));

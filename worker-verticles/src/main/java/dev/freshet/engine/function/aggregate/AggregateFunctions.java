@@ -2,6 +2,7 @@ package dev.freshet.engine.function.aggregate;
 
 import dev.freshet.engine.function.Accumulator;
 import dev.freshet.engine.function.Aggregation;
+import dev.freshet.engine.function.Chapter;
 import dev.freshet.engine.function.Signature;
 import dev.freshet.storage.type.Type;
 import dev.freshet.storage.vector.Allocator;
@@ -22,6 +23,12 @@ public final class AggregateFunctions {
 
   public static Set<String> names() {
     return BY_NAME.keySet();
+  }
+
+  /// Their section of the function reference.
+  public static Chapter chapter() {
+    return new Chapter(
+        "Aggregates", Declarations.ALL.stream().map(AggregateFunction::entry).toList());
   }
 
   /// The ways to call a function, in order of preference. Empty if there is no such function.
