@@ -23,6 +23,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
     <antlr.version>4.13.2</antlr.version>
+    <jline.version>4.6.0</jline.version>
     <root>${maven.multiModuleProjectDirectory}</root>
     <format>check</format>
     <!-- Vectors are records over arrays, formats store ordinals, and hot loops avoid branches. -->
@@ -87,6 +88,21 @@
         <groupId>com.google.re2j</groupId>
         <artifactId>re2j</artifactId>
         <version>1.8</version>
+      </dependency>
+      <dependency>
+        <groupId>de.siegmar</groupId>
+        <artifactId>fastcsv</artifactId>
+        <version>4.4.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jline</groupId>
+        <artifactId>jline-reader</artifactId>
+        <version>${jline.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jline</groupId>
+        <artifactId>jline-terminal-ffm</artifactId>
+        <version>${jline.version}</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

@@ -1,0 +1,6 @@
+package dev.freshet.storage.format;
+
+import dev.freshet.storage.table.Field;
+
+/// A column to fill, and how the files spell its values.
+public record CsvColumn(Field field, Notation notation) {}

@@ -1,0 +1,110 @@
+package dev.freshet.storage.format;
+
+import dev.freshet.storage.blob.Blob;
+import dev.freshet.storage.blob.BlobStore;
+import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.format.CsvSample.Row;
+import dev.freshet.storage.table.Field;
+import dev.freshet.storage.type.ScalarType;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/// Examines files before they are read.
+///
+/// @param partBytes the size of a part, but for the rest of its last row
+public record CsvPlanner(BlobStore store, CsvOptions options, long partBytes) {
+  /// A UTF-8 file under a key in the store, and what messages call it.
+  public record Stored(String name, String key) {}
+
+  /// How many of a file's rows may settle a known column's notation. A later value that goes
+  /// against it is an error, so nothing rests on their being enough.
+  private static final int NOTATION_ROWS = 2000;
+
+  /// Fits files to known columns.
+  public CsvInput fit(List<Stored> files, List<Field> fields) {
+    for (Field field : fields) {
+      if (!(field.type() instanceof ScalarType)) {
+        throw FreshetException.invalid(
+            "CSV cannot fill column " + field.name() + ", which has type " + field.type());
+      }
+    }
+    List<String> names = fields.stream().map(Field::name).toList();
+    List<List<CsvPart>> parts = files.stream().map(file -> cut(head(file, names), names)).toList();
+    List<ColumnSurvey> surveys =
+        CsvSurvey.run(
+            store,
+            parts.stream().flatMap(ofFile -> ofFile.stream().limit(1)).toList(),
+            NOTATION_ROWS,
+            () ->
+                fields.stream()
+                    .map(field -> ColumnSurvey.of((ScalarType) field.type(), options.notations()))
+                    .toList());
+    List<CsvColumn> columns = new ArrayList<>();
+    for (int i = 0; i < fields.size(); i++) {
+      Optional<Notation> found =
+          surveys
+              .get(i)
+              .conclude(names.get(i))
+              .map(Reading::notation)
+              .filter(notation -> notation != Notation.PLAIN);
+      columns.add(new CsvColumn(fields.get(i), found.orElse(surveys.get(i).defaultNotation())));
+    }
+    return new CsvInput(columns, parts.stream().flatMap(List::stream).toList());
+  }
+
+  /// Infers columns from the first file's header and every row of every file.
+  public CsvInput infer(List<Stored> files) {
+    CsvHead first = head(files.getFirst(), List.of());
+    Row header = first.header();
+    if (header == null && first.data().isEmpty()) {
+      throw FreshetException.invalid(
+          files.getFirst().name() + " is empty, so no columns can be inferred from it");
+    }
+    List<String> cells =
+        header == null
+            ? Collections.nCopies(first.data().getFirst().cells().size(), "")
+            : header.cells();
+    List<String> names = ColumnNames.of(cells);
+    List<CsvPart> parts = new ArrayList<>(cut(first, names));
+    files.stream().skip(1).forEach(file -> parts.addAll(cut(head(file, names), names)));
+    List<ColumnSurvey> surveys =
+        CsvSurvey.run(
+            store,
+            parts,
+            Long.MAX_VALUE,
+            () -> names.stream().map(_ -> ColumnSurvey.ofAnyType(options.notations())).toList());
+
+    // A delimiter at the end of every line makes no column.
+    int count = names.size();
+    while (header != null
+        && count > 1
+        && cells.get(count - 1).isBlank()
+        && !surveys.get(count - 1).hasValue()) {
+      count--;
+    }
+    List<CsvColumn> columns =
+        IntStream.range(0, names.size())
+            .mapToObj(i -> inferred(names.get(i), surveys.get(i)))
+            .toList();
+    CsvInput input = new CsvInput(columns, parts);
+    return input.filling(input.fields().subList(0, count));
+  }
+
+  private static CsvColumn inferred(String name, ColumnSurvey survey) {
+    Reading reading = survey.conclude(name).orElse(new Reading(ScalarType.STRING, Notation.PLAIN));
+    return new CsvColumn(Field.of(name, reading.type()), reading.notation());
+  }
+
+  private CsvHead head(Stored file, List<String> columns) {
+    return CsvHead.of(store.open(file.key()), file.name(), file.key(), options, columns);
+  }
+
+  private List<CsvPart> cut(CsvHead head, List<String> columns) {
+    CsvFile file = head.sample().file().filling(head.positionsIn(columns));
+    Blob blob = store.open(file.key());
+    return CsvCutter.cut(blob, CsvCutter.fromLine(blob, file, head.dataLine()), partBytes);
+  }
+}
