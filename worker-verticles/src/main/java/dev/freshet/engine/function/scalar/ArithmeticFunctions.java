@@ -42,7 +42,8 @@ final class ArithmeticFunctions {
           operator(Operators.DIVIDE, "x / y", "The quotient. Dividing by zero is an error.")
               .example("7 / 2", "3.5")
               .on(RATIO, FloatKernels::divide)
-              .on(DECIMALS, DecimalKernels::divide),
+              .on(DECIMALS, DecimalKernels::divide)
+              .infallibleIfLast((_, divisor) -> ((Number) divisor).doubleValue() >= 1),
           operator(Operators.NEGATE, "-x", "The opposite.")
               .example("-(1 + 2)", "-3")
               .on("INT64 -> INT64", IntegerKernels::negate)
@@ -51,11 +52,13 @@ final class ArithmeticFunctions {
           function("DIV(x, y)", "The quotient, cut toward zero.")
               .example("DIV(-7, 2)", "-3")
               .on(INTEGERS, IntegerKernels::quotient)
-              .on(DECIMALS, DecimalKernels::quotient),
+              .on(DECIMALS, DecimalKernels::quotient)
+              .infallibleIfLast((_, divisor) -> divisor instanceof Long n && n > 0),
           function("MOD(x, y)", "The remainder of `DIV`, which has the sign of `x`.")
               .example("MOD(-7, 2)", "-1")
               .on(INTEGERS, IntegerKernels::remainder)
-              .on(DECIMALS, DecimalKernels::remainder),
+              .on(DECIMALS, DecimalKernels::remainder)
+              .infallibleIfLast((_, divisor) -> divisor instanceof Long n && n != 0),
           function("IEEE_DIVIDE(x, y)", "The quotient, with an infinity or NaN for an error.")
               .example("IEEE_DIVIDE(1, 0)", "CAST('inf' AS FLOAT64)")
               .on(FLOATS, FloatKernels::ieeeDivide, INFALLIBLE),

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -22,6 +23,7 @@ final class Declaration {
   private final String summary;
   private final List<String> signatures = new ArrayList<>();
   private final List<ScalarFunction> overloads = new ArrayList<>();
+  private BiPredicate<Integer, Object> guard = (_, _) -> false;
   private String example = "";
   private String result = "";
 
@@ -76,6 +78,16 @@ final class Declaration {
   Declaration preparedRows(
       String signature, Function<CallSite, RowFunction> bodies, Trait... traits) {
     return prepared(signature, site -> bodies.apply(site).kernel(site.resultType()), traits);
+  }
+
+  /// Says that a call cannot fail if its last argument, at this index, is this literal.
+  Declaration infallibleIfLast(BiPredicate<Integer, Object> guard) {
+    this.guard = guard;
+    return this;
+  }
+
+  boolean isInfallibleIfLast(int index, Object literal) {
+    return guard.test(index, literal);
   }
 
   List<String> names() {

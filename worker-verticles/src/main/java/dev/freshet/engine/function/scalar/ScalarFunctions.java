@@ -38,17 +38,18 @@ public final class ScalarFunctions {
           new Family("Dates and times as text", TemporalTextFunctions.ALL),
           new Family("Arrays", ArrayFunctions.ALL));
 
-  private static final Map<String, List<ScalarFunction>> BY_NAME =
+  private static final Map<String, Declaration> BY_NAME =
       FAMILIES.stream()
           .flatMap(family -> family.members().stream())
-          .flatMap(member -> member.names().stream().map(n -> Map.entry(n, member.overloads())))
+          .flatMap(member -> member.names().stream().map(n -> Map.entry(n, member)))
           .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
 
   private ScalarFunctions() {}
 
   /// A function's overloads in order of preference, or none if the name is unknown.
   public static List<ScalarFunction> overloads(String name) {
-    return BY_NAME.getOrDefault(name, List.of());
+    Declaration declaration = BY_NAME.get(name);
+    return declaration == null ? List.of() : declaration.overloads();
   }
 
   public static Set<String> names() {
@@ -79,6 +80,13 @@ public final class ScalarFunctions {
           settled(name, argumentTypes, result, Set.of(INFALLIBLE), ScalarFunctions::field);
       default -> declared(name, argumentTypes);
     };
+  }
+
+  /// Whether a call that could otherwise fail cannot, given a literal as its last argument: a sound
+  /// LIKE pattern, say, or a divisor that is not zero.
+  public static boolean isInfallibleIfLast(String name, int index, Object literal) {
+    Declaration declaration = BY_NAME.get(name);
+    return declaration != null && declaration.isInfallibleIfLast(index, literal);
   }
 
   /// Whether CAST takes a value of one type to the other.

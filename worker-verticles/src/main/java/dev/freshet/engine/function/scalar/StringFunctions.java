@@ -21,7 +21,8 @@ final class StringFunctions {
                   "text LIKE pattern",
                   "`%` matches any characters and `_` one; a backslash makes the next literal.")
               .example("'freshet' LIKE 'f_e%t'", "TRUE")
-              .prepared(TEST, LikePattern::kernel),
+              .prepared(TEST, LikePattern::kernel)
+              .infallibleIfLast((_, pattern) -> pattern instanceof String s && !s.endsWith("\\")),
           operator(Operators.CONCAT, "x || y", "The two joined.")
               .example("'fresh' || 'et'", "'freshet'")
               .on("STRING|BYTES, STRING|BYTES -> STRING|BYTES", StringKernels::concat)
@@ -45,13 +46,16 @@ final class StringFunctions {
                   "The part from a position, which counts from 1, or from the end if negative.")
               .alias("substring")
               .example("SUBSTR('freshet', -4, 3)", "'she'")
-              .on("STRING|BYTES, INT64, INT64? -> STRING|BYTES", StringKernels::substring),
+              .on("STRING|BYTES, INT64, INT64? -> STRING|BYTES", StringKernels::substring)
+              .infallibleIfLast((index, length) -> index == 1 || (Long) length >= 0),
           function("LEFT(text, length)", "The start.")
               .example("LEFT('freshet', 5)", "'fresh'")
-              .on(COUNTED, call -> StringKernels.side(call, false)),
+              .on(COUNTED, call -> StringKernels.side(call, false))
+              .infallibleIfLast((_, length) -> (Long) length >= 0),
           function("RIGHT(text, length)", "The end.")
               .example("RIGHT('freshet', 2)", "'et'")
-              .on(COUNTED, call -> StringKernels.side(call, true)),
+              .on(COUNTED, call -> StringKernels.side(call, true))
+              .infallibleIfLast((_, length) -> (Long) length >= 0),
           function("STARTS_WITH(text, prefix)", "Whether the text starts so.")
               .example("STARTS_WITH('freshet', 'fresh')", "TRUE")
               .on(TEST, call -> StringKernels.hasAffix(call, false), INFALLIBLE),
