@@ -32,7 +32,7 @@ final class JoinBuild extends Task {
     this.filteredKeys = filteredKeys;
     this.probingLanes = query.laneCount(stage);
     this.inbox = query.openInbox(join.build(), stage, 0, Inbox.Intake.WHOLE, this);
-    this.charge = query.node().memory().charge("a join");
+    this.charge = query.resources().memory().charge("a join");
   }
 
   void wakeWhenBuilt(Task lane) {

@@ -103,7 +103,7 @@ final class Lane extends Task {
       }
       sides.put(build.getKey(), side);
     }
-    LaneContext context = query.node().laneContext(query.environment(), sides);
+    LaneContext context = query.resources().laneContext(sides);
     feed = feeds.apply(context);
     pipeline = new Pipeline(stage.steps(), context);
     return Status.READY;

@@ -3,9 +3,7 @@ package dev.freshet.shard;
 import dev.freshet.cluster.exchange.Channel;
 import dev.freshet.cluster.exchange.Exchanges;
 import dev.freshet.cluster.membership.Membership;
-import dev.freshet.engine.function.Environment;
-import dev.freshet.engine.operator.BuildSide;
-import dev.freshet.engine.operator.LaneContext;
+import dev.freshet.engine.plan.QueryPlan;
 import dev.freshet.engine.task.ComputePool;
 import dev.freshet.engine.task.TaskGroup;
 import dev.freshet.storage.error.FreshetException;
@@ -23,8 +21,6 @@ import java.util.function.Consumer;
 
 /// What the queries on one node share: threads, memory, segments, and the lines to other nodes.
 public final class NodeRuntime {
-  /// Parcels that a lane may have on their way to one receiver.
-  private static final int CREDIT_WINDOW = 16;
 
   private final Membership membership;
   private final Segments segments;
@@ -62,7 +58,7 @@ public final class NodeRuntime {
     return vertx
         .deployVerticle(
             _ ->
-                Exchanges.start(membership, memory, CREDIT_WINDOW)
+                Exchanges.start(membership)
                     .map(exchanges -> new NodeRuntime(membership, segments, memory, exchanges))
                     .compose(node -> node.reports.listen(node::route).map(node))
                     .onComplete(listening))
@@ -110,8 +106,8 @@ public final class NodeRuntime {
     return new TaskGroup(pool, onFailure);
   }
 
-  public LaneContext laneContext(Environment environment, Map<Integer, BuildSide> builds) {
-    return new LaneContext(environment, memory, segments, builds);
+  public QueryResources resourcesFor(QueryPlan plan) {
+    return new QueryResources(plan, memory, segments);
   }
 
   public Membership membership() {
@@ -128,10 +124,6 @@ public final class NodeRuntime {
 
   Channel<Report> reports() {
     return reports;
-  }
-
-  MemoryPool memory() {
-    return memory;
   }
 
   ScanCounters counters() {

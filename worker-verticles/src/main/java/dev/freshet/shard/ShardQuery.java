@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.freshet.cluster.exchange.Endpoint;
 import dev.freshet.cluster.exchange.Inbox;
 import dev.freshet.cluster.exchange.Outbox;
-import dev.freshet.engine.function.Environment;
 import dev.freshet.engine.plan.Source;
 import dev.freshet.engine.plan.Stage;
 import dev.freshet.engine.plan.Step;
@@ -29,6 +28,7 @@ final class ShardQuery {
   private final Topology topology;
   private final String self;
   private final TaskGroup tasks;
+  private final QueryResources resources;
   private final Map<Integer, JoinBuild> builds = new HashMap<>();
   private final Map<Integer, SplitQueue> splitQueues = new HashMap<>();
   private final Queue<Report.LaneStats> stats = new ConcurrentLinkedQueue<>();
@@ -37,6 +37,7 @@ final class ShardQuery {
     this.node = node;
     this.order = order;
     this.topology = order.topology();
+    this.resources = node.resourcesFor(topology.plan());
     this.self = node.membership().self().id();
     this.tasks =
         node.newTaskGroup(
@@ -123,13 +124,19 @@ final class ShardQuery {
 
   Inbox openInbox(int exchange, Stage stage, int lane, Inbox.Intake intake, Task owner) {
     Endpoint end = new Endpoint(id(), exchange, self, stage.id(), lane);
-    return node.exchanges().inbox(end, topology.senderCount(end), intake, owner);
+    return node.exchanges()
+        .inbox(end, topology.senderCount(end), intake, resources.allowance(), owner);
   }
 
   Outbox openOutbox(int exchange, Stage stage, int lane, Task owner) {
     Endpoint end = new Endpoint(id(), exchange, self, stage.id(), lane);
     return node.exchanges()
-        .outbox(end, topology.receivers(exchange, self), topology.routing(exchange), owner);
+        .outbox(
+            end,
+            topology.receivers(exchange, self),
+            topology.routing(exchange),
+            resources.allowance(),
+            owner);
   }
 
   Inbox.Intake intake(int exchange) {
@@ -170,8 +177,8 @@ final class ShardQuery {
     return topology.mixer();
   }
 
-  Environment environment() {
-    return topology.plan().environment();
+  QueryResources resources() {
+    return resources;
   }
 
   NodeRuntime node() {

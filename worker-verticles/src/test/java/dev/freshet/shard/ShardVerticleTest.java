@@ -119,7 +119,13 @@ class ShardVerticleTest {
           }
         };
     Inbox inbox =
-        node.exchanges().inbox(end, topology.senderCount(end), Inbox.Intake.WHOLE, stopWhenWhole);
+        node.exchanges()
+            .inbox(
+                end,
+                topology.senderCount(end),
+                Inbox.Intake.WHOLE,
+                node.resourcesFor(topology.plan()).allowance(),
+                stopWhenWhole);
     node.addMixer(
         QUERY,
         report -> {

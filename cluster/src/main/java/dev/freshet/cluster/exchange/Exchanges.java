@@ -20,33 +20,34 @@ public final class Exchanges {
     void fail(Throwable failure);
   }
 
+  /// What a query's exchanges may use. Both ends must have the same `window`.
+  public record Allowance(MemoryPool memory, int window) {}
+
   final Channel<Envelope> channel;
-  final MemoryPool memory;
-  final int window;
   final Map<Endpoint, Inbox> inboxes = new ConcurrentHashMap<>();
   final Map<Endpoint, Outbox> outboxes = new ConcurrentHashMap<>();
 
-  private Exchanges(Membership membership, MemoryPool memory, int window) {
+  private Exchanges(Membership membership) {
     this.channel = new Channel<>(membership, "exchange", Envelope.class, Envelope.WIRE);
-    this.memory = memory;
-    this.window = window;
   }
 
-  /// Starts listening on the caller's event loop. All nodes must have the same `window`.
-  public static Future<Exchanges> start(Membership membership, MemoryPool memory, int window) {
-    Exchanges exchanges = new Exchanges(membership, memory, window);
+  /// Starts listening on the caller's event loop.
+  public static Future<Exchanges> start(Membership membership) {
+    Exchanges exchanges = new Exchanges(membership);
     return exchanges.channel.listen(exchanges::deliver).map(exchanges);
   }
 
   /// Opens a receiving end. It must be open before any of its `senders` starts.
-  public Inbox inbox(Endpoint self, int senders, Inbox.Intake intake, Owner owner) {
-    Inbox inbox = new Inbox(this, self, senders, intake, owner);
+  public Inbox inbox(
+      Endpoint self, int senders, Inbox.Intake intake, Allowance allowance, Owner owner) {
+    Inbox inbox = new Inbox(this, self, senders, intake, allowance, owner);
     inboxes.put(self, inbox);
     return inbox;
   }
 
-  public Outbox outbox(Endpoint self, List<Endpoint> receivers, Routing routing, Owner owner) {
-    Outbox outbox = new Outbox(this, self, receivers, routing, owner);
+  public Outbox outbox(
+      Endpoint self, List<Endpoint> receivers, Routing routing, Allowance allowance, Owner owner) {
+    Outbox outbox = new Outbox(this, self, receivers, routing, allowance, owner);
     outboxes.put(self, outbox);
     return outbox;
   }

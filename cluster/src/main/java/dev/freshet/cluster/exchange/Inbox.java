@@ -26,11 +26,12 @@ public final class Inbox implements AutoCloseable {
   }
 
   /// Rows that are the taker's to keep, and the splits that they complete.
-  public record Delivery(Batch rows, List<Integer> splits) {}
+  public record Delivery(Endpoint from, Batch rows, List<Integer> splits) {}
 
   private final Exchanges exchanges;
   private final Endpoint self;
   private final Intake intake;
+  private final int window;
   private final Exchanges.Owner owner;
   private final MemoryPool.Charge charge;
   private final Queue<Parcel> parcels = new ArrayDeque<>();
@@ -43,13 +44,20 @@ public final class Inbox implements AutoCloseable {
     int creditOwed;
   }
 
-  Inbox(Exchanges exchanges, Endpoint self, int senders, Intake intake, Exchanges.Owner owner) {
+  Inbox(
+      Exchanges exchanges,
+      Endpoint self,
+      int senders,
+      Intake intake,
+      Exchanges.Allowance allowance,
+      Exchanges.Owner owner) {
     this.exchanges = exchanges;
     this.self = self;
     this.unfinishedSenders = senders;
     this.intake = intake;
     this.owner = owner;
-    this.charge = exchanges.memory.charge("rows passing between stages");
+    this.window = allowance.window();
+    this.charge = allowance.memory().charge("rows passing between stages");
   }
 
   void receive(Parcel parcel) {
@@ -84,7 +92,9 @@ public final class Inbox implements AutoCloseable {
   /// The next parcel's contents, or nothing if none is waiting. It may have no rows.
   public @Nullable Delivery poll() {
     Parcel parcel = take();
-    return parcel == null ? null : new Delivery(parcel.payload().open(), parcel.splits());
+    return parcel == null
+        ? null
+        : new Delivery(parcel.from(), parcel.payload().open(), parcel.splits());
   }
 
   private synchronized @Nullable Parcel take() {
@@ -101,7 +111,7 @@ public final class Inbox implements AutoCloseable {
   /// Half a window at a time: few messages, and a sender that keeps up never runs dry.
   private void repay(Parcel parcel) {
     Sender sender = senderOf(parcel);
-    if (2 * ++sender.creditOwed >= exchanges.window && !parcel.last()) {
+    if (2 * ++sender.creditOwed >= window && !parcel.last()) {
       Credit credit = new Credit(self, parcel.from(), sender.creditOwed);
       exchanges.channel.send(parcel.from().node(), credit, owner::fail);
       sender.creditOwed = 0;

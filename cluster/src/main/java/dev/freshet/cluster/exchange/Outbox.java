@@ -42,15 +42,16 @@ public final class Outbox implements AutoCloseable {
       Endpoint self,
       List<Endpoint> receivers,
       Routing routing,
+      Exchanges.Allowance allowance,
       Exchanges.Owner owner) {
     this.exchanges = exchanges;
     this.self = self;
     this.routing = routing;
     this.owner = owner;
-    this.charge = exchanges.memory.charge("rows passing between stages");
+    this.charge = allowance.memory().charge("rows passing between stages");
     this.links =
         receivers.stream()
-            .map(to -> new Link(to, new AtomicInteger(exchanges.window), new AtomicInteger()))
+            .map(to -> new Link(to, new AtomicInteger(allowance.window()), new AtomicInteger()))
             .toList();
     this.partitioner =
         routing instanceof Routing.Hash hash && links.size() > 1

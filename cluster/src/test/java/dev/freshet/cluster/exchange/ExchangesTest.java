@@ -24,6 +24,7 @@ class ExchangesTest {
   private static final int WINDOW = 4;
 
   private final MemoryPool memory = new MemoryPool(1 << 20);
+  private final Exchanges.Allowance allowance = new Exchanges.Allowance(memory, WINDOW);
   private final Owner owner = new Owner();
   private Membership membership;
   private Exchanges exchanges;
@@ -46,7 +47,7 @@ class ExchangesTest {
   @BeforeEach
   void start() {
     membership = LocalMembership.start(1).await();
-    exchanges = Exchanges.start(membership, memory, WINDOW).await();
+    exchanges = Exchanges.start(membership).await();
   }
 
   @AfterEach
@@ -78,8 +79,9 @@ class ExchangesTest {
 
   @Test
   void aSenderRunsOutOfCreditUntilItsParcelsAreTaken() {
-    try (Inbox inbox = exchanges.inbox(end(1, 0), 1, Intake.PACED, owner);
-        Outbox outbox = exchanges.outbox(end(0, 0), List.of(end(1, 0)), new Routing.Any(), owner)) {
+    try (Inbox inbox = exchanges.inbox(end(1, 0), 1, Intake.PACED, allowance, owner);
+        Outbox outbox =
+            exchanges.outbox(end(0, 0), List.of(end(1, 0)), new Routing.Any(), allowance, owner)) {
       for (int parcel = 0; parcel < WINDOW; parcel++) {
         assertThat(outbox.isWritable()).isTrue();
         outbox.write(numbers((long) parcel * Batch.ROWS, Batch.ROWS));
@@ -99,10 +101,13 @@ class ExchangesTest {
   void equalKeysFromEverySenderMeetInOneLane() {
     List<Endpoint> receivers = List.of(end(1, 0), end(1, 1), end(1, 2));
     List<Inbox> inboxes =
-        receivers.stream().map(to -> exchanges.inbox(to, 2, Intake.BUFFERED, owner)).toList();
+        receivers.stream()
+            .map(to -> exchanges.inbox(to, 2, Intake.BUFFERED, allowance, owner))
+            .toList();
     for (int lane = 0; lane < 2; lane++) {
       try (Outbox outbox =
-          exchanges.outbox(end(0, lane), receivers, new Routing.Hash(List.of(0)), owner)) {
+          exchanges.outbox(
+              end(0, lane), receivers, new Routing.Hash(List.of(0)), allowance, owner)) {
         outbox.write(numbers(0, 900));
         outbox.end(List.of());
       }
@@ -118,8 +123,9 @@ class ExchangesTest {
 
   @Test
   void aBufferedInboxFailsItsOwnerAtTheMemoryBudget() {
-    try (Inbox _ = exchanges.inbox(end(1, 0), 1, Intake.WHOLE, owner);
-        Outbox outbox = exchanges.outbox(end(0, 0), List.of(end(1, 0)), new Routing.All(), owner)) {
+    try (Inbox _ = exchanges.inbox(end(1, 0), 1, Intake.WHOLE, allowance, owner);
+        Outbox outbox =
+            exchanges.outbox(end(0, 0), List.of(end(1, 0)), new Routing.All(), allowance, owner)) {
       for (int parcel = 0; parcel < 40; parcel++) {
         outbox.write(numbers(0, Batch.ROWS));
       }
@@ -130,8 +136,9 @@ class ExchangesTest {
 
   @Test
   void aLostParcelFailsTheQuery() {
-    try (Outbox outbox = exchanges.outbox(end(0, 0), List.of(end(1, 0)), new Routing.Any(), owner);
-        Inbox inbox = exchanges.inbox(end(1, 0), 1, Intake.PACED, owner)) {
+    try (Outbox outbox =
+            exchanges.outbox(end(0, 0), List.of(end(1, 0)), new Routing.Any(), allowance, owner);
+        Inbox inbox = exchanges.inbox(end(1, 0), 1, Intake.PACED, allowance, owner)) {
       inbox.receive(
           new Envelope.Parcel(
               end(0, 0), end(1, 0), 1, true, List.of(), new Envelope.Local(Batch.EMPTY)));

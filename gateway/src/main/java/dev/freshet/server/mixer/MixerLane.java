@@ -12,6 +12,7 @@ import dev.freshet.engine.task.Task;
 import dev.freshet.engine.task.TaskGroup;
 import dev.freshet.shard.Feed;
 import dev.freshet.shard.NodeRuntime;
+import dev.freshet.shard.QueryResources;
 import dev.freshet.shard.Topology;
 import dev.freshet.storage.vector.Batch;
 import io.reactivex.rxjava3.core.Emitter;
@@ -37,12 +38,20 @@ final class MixerLane extends Task {
   MixerLane(TaskGroup group, NodeRuntime node, Topology topology, Reporter reporter) {
     super(group);
     this.stage = topology.plan().mixerStage();
-    this.context = node.laneContext(topology.plan().environment(), Map.of());
+    QueryResources resources = node.resourcesFor(topology.plan());
+    this.context = resources.laneContext(Map.of());
     this.reporter = reporter;
     if (stage.source() instanceof Source.Receive(int exchange)) {
       Endpoint end = topology.lanes(stage, exchange).getFirst();
       feed =
-          Feed.of(node.exchanges().inbox(end, topology.senderCount(end), Inbox.Intake.PACED, this));
+          Feed.of(
+              node.exchanges()
+                  .inbox(
+                      end,
+                      topology.senderCount(end),
+                      Inbox.Intake.PACED,
+                      resources.allowance(),
+                      this));
     } else {
       feed = Feed.of(((Source.Values) stage.source()).rows());
     }

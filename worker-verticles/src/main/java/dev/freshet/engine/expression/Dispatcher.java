@@ -131,6 +131,9 @@ final class Dispatcher {
     if (!(argument instanceof ConstantVector constant)) {
       return argument.flatten(allocator);
     }
+    if (kernel.hasPrepared(index)) {
+      return constant.value();
+    }
     if (site.constants().get(index).isEmpty()) {
       return new ConstantVector(rows, constant.value()).flatten(allocator);
     }
