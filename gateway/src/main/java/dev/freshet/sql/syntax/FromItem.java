@@ -21,7 +21,7 @@ public sealed interface FromItem {
       @Nullable Identifier offsetAlias)
       implements FromItem {}
 
-  record SubqueryItem(Position position, Query query, @Nullable Identifier alias)
+  record SubqueryItem(Position position, SqlQuery query, @Nullable Identifier alias)
       implements FromItem {}
 
   /// Placed at its operator. A comma is a cross join.

@@ -29,7 +29,6 @@ import dev.freshet.sql.syntax.GoogleSqlParser.StructContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.SubqueryContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.SuffixContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.WhenContext;
-import dev.freshet.sql.syntax.Query.Aliased;
 import dev.freshet.sql.syntax.SqlExpression.ArrayConstructor;
 import dev.freshet.sql.syntax.SqlExpression.ArraySubquery;
 import dev.freshet.sql.syntax.SqlExpression.BoolLiteral;
@@ -55,6 +54,7 @@ import dev.freshet.sql.syntax.SqlExpression.StructConstructor;
 import dev.freshet.sql.syntax.SqlExpression.Subscript;
 import dev.freshet.sql.syntax.SqlExpression.TypedLiteral;
 import dev.freshet.sql.syntax.SqlExpression.WhenClause;
+import dev.freshet.sql.syntax.SqlQuery.Aliased;
 import dev.freshet.sql.syntax.SqlType.NamedType;
 import dev.freshet.storage.error.Position;
 import java.io.ByteArrayOutputStream;
@@ -250,7 +250,7 @@ final class PrimaryBuilder {
   }
 
   private static SqlExpression subquery(Position position, SubqueryContext subquery) {
-    Query query = QueryBuilder.query(subquery.query());
+    SqlQuery query = QueryBuilder.query(subquery.query());
     return switch (subquery.getStart().getType()) {
       case GoogleSqlLexer.ARRAY -> new ArraySubquery(position, query);
       case GoogleSqlLexer.EXISTS -> new ExistsSubquery(position, query);

@@ -29,19 +29,19 @@ import dev.freshet.sql.syntax.GoogleSqlParser.StarContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.SubqueryItemContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.UnnestItemContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.WithOffsetContext;
-import dev.freshet.sql.syntax.Query.Aliased;
-import dev.freshet.sql.syntax.Query.GroupBy;
-import dev.freshet.sql.syntax.Query.NamedQuery;
-import dev.freshet.sql.syntax.Query.Parenthesized;
-import dev.freshet.sql.syntax.Query.QueryBody;
-import dev.freshet.sql.syntax.Query.Replacement;
-import dev.freshet.sql.syntax.Query.Select;
-import dev.freshet.sql.syntax.Query.SelectAs;
-import dev.freshet.sql.syntax.Query.SelectItem;
-import dev.freshet.sql.syntax.Query.SetOperation;
-import dev.freshet.sql.syntax.Query.SetOperator;
-import dev.freshet.sql.syntax.Query.SortKey;
-import dev.freshet.sql.syntax.Query.Star;
+import dev.freshet.sql.syntax.SqlQuery.Aliased;
+import dev.freshet.sql.syntax.SqlQuery.GroupBy;
+import dev.freshet.sql.syntax.SqlQuery.NamedQuery;
+import dev.freshet.sql.syntax.SqlQuery.OrderKey;
+import dev.freshet.sql.syntax.SqlQuery.Parenthesized;
+import dev.freshet.sql.syntax.SqlQuery.QueryBody;
+import dev.freshet.sql.syntax.SqlQuery.Replacement;
+import dev.freshet.sql.syntax.SqlQuery.Select;
+import dev.freshet.sql.syntax.SqlQuery.SelectAs;
+import dev.freshet.sql.syntax.SqlQuery.SelectItem;
+import dev.freshet.sql.syntax.SqlQuery.SetOperation;
+import dev.freshet.sql.syntax.SqlQuery.SetOperator;
+import dev.freshet.sql.syntax.SqlQuery.Star;
 import dev.freshet.storage.error.Position;
 import java.util.List;
 import java.util.Locale;
@@ -52,9 +52,9 @@ import org.jspecify.annotations.Nullable;
 final class QueryBuilder {
   private QueryBuilder() {}
 
-  static Query query(QueryContext query) {
+  static SqlQuery query(QueryContext query) {
     LimitContext limit = query.limit();
-    return new Query(
+    return new SqlQuery(
         Trees.position(query),
         Trees.map(
             query.namedQuery(),
@@ -65,14 +65,14 @@ final class QueryBuilder {
         limit == null ? null : ExpressionBuilder.optional(limit.skip));
   }
 
-  static List<SortKey> orderBy(@Nullable OrderByContext orderBy) {
+  static List<OrderKey> orderBy(@Nullable OrderByContext orderBy) {
     return orderBy == null ? List.of() : Trees.map(orderBy.sortKey(), QueryBuilder::sortKey);
   }
 
-  private static SortKey sortKey(SortKeyContext key) {
+  private static OrderKey sortKey(SortKeyContext key) {
     boolean descending = key.DESC() != null;
     boolean nullsFirst = key.NULLS() == null ? !descending : key.FIRST() != null;
-    return new SortKey(ExpressionBuilder.expression(key.expression()), descending, nullsFirst);
+    return new OrderKey(ExpressionBuilder.expression(key.expression()), descending, nullsFirst);
   }
 
   private static QueryBody body(QueryContext query) {

@@ -1,7 +1,7 @@
 package dev.freshet.sql.syntax;
 
-import dev.freshet.sql.syntax.Query.Aliased;
-import dev.freshet.sql.syntax.Query.SortKey;
+import dev.freshet.sql.syntax.SqlQuery.Aliased;
+import dev.freshet.sql.syntax.SqlQuery.OrderKey;
 import dev.freshet.storage.error.Position;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +54,7 @@ public sealed interface SqlExpression {
       boolean star,
       boolean distinct,
       NullHandling nulls,
-      List<SortKey> orderBy,
+      List<OrderKey> orderBy,
       @Nullable SqlExpression limit) {
     public static final Modifiers NONE =
         new Modifiers(false, false, NullHandling.DEFAULT, List.of(), null);
@@ -94,11 +94,12 @@ public sealed interface SqlExpression {
       Position position, @Nullable SqlType type, List<Aliased> fields, boolean tuple)
       implements SqlExpression {}
 
-  record ScalarSubquery(Position position, Query query) implements SqlExpression {}
+  record ScalarSubquery(Position position, SqlQuery query) implements SqlExpression {}
 
-  record ArraySubquery(Position position, Query query) implements SqlExpression {}
+  record ArraySubquery(Position position, SqlQuery query) implements SqlExpression {}
 
-  record ExistsSubquery(Position position, Query query) implements SqlExpression {}
+  record ExistsSubquery(Position position, SqlQuery query) implements SqlExpression {}
 
-  record InSubquery(Position position, SqlExpression value, Query query) implements SqlExpression {}
+  record InSubquery(Position position, SqlExpression value, SqlQuery query)
+      implements SqlExpression {}
 }

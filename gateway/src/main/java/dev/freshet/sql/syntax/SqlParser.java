@@ -16,7 +16,7 @@ public final class SqlParser {
   private SqlParser() {}
 
   /// The statements of a script, of which there is at least one.
-  public static List<Statement> script(String sql) {
+  public static List<Statement> parseScript(String sql) {
     ScriptContext script = parse(sql, GoogleSqlParser::script);
     if (script.statement().isEmpty()) {
       throw Trees.syntaxError("Unexpected end of script", script.EOF().getSymbol());
@@ -25,18 +25,18 @@ public final class SqlParser {
   }
 
   /// A lone query, such as a view's.
-  public static Query query(String sql) {
+  public static SqlQuery parseQuery(String sql) {
     return QueryBuilder.query(parse(sql, GoogleSqlParser::standaloneQuery).query());
   }
 
   /// A lone expression, such as a command's partitioning.
-  public static SqlExpression expression(String sql) {
+  public static SqlExpression parseExpression(String sql) {
     return ExpressionBuilder.expression(
         parse(sql, GoogleSqlParser::standaloneExpression).expression());
   }
 
   /// A lone type, such as a parameter's.
-  public static SqlType type(String sql) {
+  public static SqlType parseType(String sql) {
     return TypeBuilder.type(parse(sql, GoogleSqlParser::standaloneType).type());
   }
 

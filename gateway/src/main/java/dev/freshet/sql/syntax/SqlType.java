@@ -11,9 +11,9 @@ public sealed interface SqlType {
   /// Such as `INT64` or `NUMERIC(15, 2)`.
   record NamedType(Position position, String name, List<Long> parameters) implements SqlType {}
 
-  record ArrayType(Position position, SqlType element) implements SqlType {}
+  record ArrayOf(Position position, SqlType element) implements SqlType {}
 
-  record StructType(Position position, List<FieldDefinition> fields) implements SqlType {}
+  record StructOf(Position position, List<FieldDefinition> fields) implements SqlType {}
 
   /// A table's column or a struct's field. Only the latter may lack a name.
   record FieldDefinition(

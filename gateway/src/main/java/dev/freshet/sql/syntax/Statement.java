@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Statement {
   Position position();
 
-  record QueryStatement(Position position, Query query) implements Statement {}
+  record QueryStatement(Position position, SqlQuery query) implements Statement {}
 
   record Explain(Position position, boolean analyze, Statement statement) implements Statement {}
 
@@ -19,7 +19,7 @@ public sealed interface Statement {
 
   record Row(Position position, List<SqlExpression> values) {}
 
-  record InsertQuery(Position position, Path table, List<Identifier> columns, Query query)
+  record InsertQuery(Position position, Path table, List<Identifier> columns, SqlQuery query)
       implements Statement {}
 
   record CreateSchema(Position position, Path name, IfExists ifExists, List<Option> options)
@@ -33,7 +33,7 @@ public sealed interface Statement {
       @Nullable SqlExpression partitionBy,
       List<Identifier> clusterBy,
       List<Option> options,
-      @Nullable Query query)
+      @Nullable SqlQuery query)
       implements Statement {}
 
   /// `sql` is the query's own text, which is what a view stores.
@@ -43,7 +43,7 @@ public sealed interface Statement {
       IfExists ifExists,
       List<Identifier> columns,
       List<Option> options,
-      Query query,
+      SqlQuery query,
       String sql)
       implements Statement {}
 

@@ -4,10 +4,10 @@ import dev.freshet.sql.syntax.GoogleSqlParser.FieldTypeContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.IdentifierContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.StructTypeContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.TypeContext;
-import dev.freshet.sql.syntax.SqlType.ArrayType;
+import dev.freshet.sql.syntax.SqlType.ArrayOf;
 import dev.freshet.sql.syntax.SqlType.FieldDefinition;
 import dev.freshet.sql.syntax.SqlType.NamedType;
-import dev.freshet.sql.syntax.SqlType.StructType;
+import dev.freshet.sql.syntax.SqlType.StructOf;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +17,7 @@ final class TypeBuilder {
 
   static SqlType type(TypeContext type) {
     if (type.ARRAY() != null) {
-      return new ArrayType(Trees.position(type), type(type.type()));
+      return new ArrayOf(Trees.position(type), type(type.type()));
     }
     if (type.structType() != null) {
       return struct(type.structType());
@@ -28,7 +28,7 @@ final class TypeBuilder {
   }
 
   static SqlType struct(StructTypeContext struct) {
-    return new StructType(
+    return new StructOf(
         Trees.position(struct),
         Trees.map(struct.structField(), field -> field(field.identifier(), field.fieldType())));
   }

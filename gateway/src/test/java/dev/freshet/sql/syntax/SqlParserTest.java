@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.sql.syntax.FromItem.PathItem;
-import dev.freshet.sql.syntax.Query.Select;
-import dev.freshet.sql.syntax.Query.SetOperation;
 import dev.freshet.sql.syntax.SqlExpression.BytesLiteral;
 import dev.freshet.sql.syntax.SqlExpression.Dot;
 import dev.freshet.sql.syntax.SqlExpression.IntegerLiteral;
 import dev.freshet.sql.syntax.SqlExpression.Name;
 import dev.freshet.sql.syntax.SqlExpression.Operation;
 import dev.freshet.sql.syntax.SqlExpression.StringLiteral;
+import dev.freshet.sql.syntax.SqlQuery.Select;
+import dev.freshet.sql.syntax.SqlQuery.SetOperation;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,7 +39,7 @@ class SqlParserTest {
           t.select /* c */ + `a b` # c -> (ADD t.select a b)
           """)
   void appliesPrecedence(String sql, String tree) {
-    assertThat(draw(SqlParser.expression(sql))).isEqualTo(tree);
+    assertThat(draw(SqlParser.parseExpression(sql))).isEqualTo(tree);
   }
 
   @Test
@@ -48,7 +48,7 @@ class SqlParserTest {
     assertThat(string("r'\\d\\''")).isEqualTo("\\d\\'");
     assertThat(string("'''it's\r\n''a'' '''")).isEqualTo("it's\n''a'' ");
     assertThat(string("'' \"b\"")).isEqualTo("b");
-    assertThat(((BytesLiteral) SqlParser.expression("b'\\xffé'")).value())
+    assertThat(((BytesLiteral) SqlParser.parseExpression("b'\\xffé'")).value())
         .containsExactly(0xff, 0xc3, 0xa9);
   }
 
@@ -60,13 +60,14 @@ class SqlParserTest {
     "a-1.`shop`.`a b`, a-1 shop a b"
   })
   void splitsPaths(String path, String parts) {
-    var select = (Select) SqlParser.query("SELECT 1, FROM " + path).body();
+    var select = (Select) SqlParser.parseQuery("SELECT 1, FROM " + path).body();
     assertThat(String.join(" ", ((PathItem) select.from()).path().parts())).isEqualTo(parts);
   }
 
   @Test
   void keepsAViewsOwnText() {
-    var view = SqlParser.script("; CREATE VIEW v AS SELECT '😀' /* a */ AS a -- b\n;;").getFirst();
+    var view =
+        SqlParser.parseScript("; CREATE VIEW v AS SELECT '😀' /* a */ AS a -- b\n;;").getFirst();
     assertThat(((Statement.CreateView) view).sql()).isEqualTo("SELECT '😀' /* a */ AS a");
   }
 
@@ -94,7 +95,7 @@ class SqlParserTest {
           -- nothing -> Unexpected end of script at [1:11]
           """)
   void placesSyntaxErrors(String sql, String message) {
-    assertThatThrownBy(() -> SqlParser.script(sql)).hasMessage("Syntax error: " + message);
+    assertThatThrownBy(() -> SqlParser.parseScript(sql)).hasMessage("Syntax error: " + message);
   }
 
   @ParameterizedTest
@@ -124,7 +125,7 @@ class SqlParserTest {
           CREATE TABLE a-b.c.d CLONE e -> CREATE TABLE CLONE
           """)
   void namesWhatIsNotBuilt(String sql, String feature) {
-    assertThatThrownBy(() -> SqlParser.script(sql))
+    assertThatThrownBy(() -> SqlParser.parseScript(sql))
         .hasMessageStartingWith("Not implemented: " + feature + " at [");
   }
 
@@ -139,21 +140,21 @@ class SqlParserTest {
             "a" + " + a".repeat(50_000),
             "a" + ".a".repeat(50_000),
             "1 FROM t" + ", t".repeat(50_000))) {
-      assertThatThrownBy(() -> SqlParser.script("SELECT " + deep))
+      assertThatThrownBy(() -> SqlParser.parseScript("SELECT " + deep))
           .hasMessageStartingWith("Resources exceeded: the query is nested too deeply at [1:");
     }
   }
 
   @Test
   void keepsLongListsFlat() {
-    assertThat(((Operation) SqlParser.expression("a" + " OR a".repeat(20_000))).operands())
+    assertThat(((Operation) SqlParser.parseExpression("a" + " OR a".repeat(20_000))).operands())
         .hasSize(20_001);
-    var union = SqlParser.query("SELECT 1" + " UNION ALL SELECT 1".repeat(20_000)).body();
+    var union = SqlParser.parseQuery("SELECT 1" + " UNION ALL SELECT 1".repeat(20_000)).body();
     assertThat(((SetOperation) union).inputs()).hasSize(20_001);
   }
 
   private static String string(String sql) {
-    return ((StringLiteral) SqlParser.expression(sql)).value();
+    return ((StringLiteral) SqlParser.parseExpression(sql)).value();
   }
 
   private static String draw(SqlExpression expression) {

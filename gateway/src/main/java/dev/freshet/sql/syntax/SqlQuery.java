@@ -5,23 +5,23 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// A query as it was written, with the clauses that apply to its whole body.
-public record Query(
+public record SqlQuery(
     Position position,
     List<NamedQuery> with,
     QueryBody body,
-    List<SortKey> orderBy,
+    List<OrderKey> orderBy,
     @Nullable SqlExpression limit,
     @Nullable SqlExpression offset) {
 
-  public record NamedQuery(Identifier name, Query query) {}
+  public record NamedQuery(Identifier name, SqlQuery query) {}
 
-  public record SortKey(SqlExpression expression, boolean descending, boolean nullsFirst) {}
+  public record OrderKey(SqlExpression expression, boolean descending, boolean nullsFirst) {}
 
   public sealed interface QueryBody {
     Position position();
   }
 
-  public record Parenthesized(Position position, Query query) implements QueryBody {}
+  public record Parenthesized(Position position, SqlQuery query) implements QueryBody {}
 
   /// Two or more inputs under the same operator.
   public record SetOperation(

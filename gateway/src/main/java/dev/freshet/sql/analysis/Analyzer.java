@@ -1,0 +1,68 @@
+package dev.freshet.sql.analysis;
+
+import static dev.freshet.storage.error.FreshetException.notImplemented;
+
+import dev.freshet.sql.syntax.Identifier;
+import dev.freshet.sql.syntax.SqlParser;
+import dev.freshet.sql.syntax.Statement;
+import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.error.Position;
+import dev.freshet.storage.table.Field;
+import dev.freshet.storage.table.Layout;
+import dev.freshet.storage.type.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Binds statements to a catalog. A mistake is a [FreshetException] with its line and column.
+public final class Analyzer {
+  private Analyzer() {}
+
+  public static BoundStatement analyze(Statement statement, AnalysisContext context) {
+    try {
+      return bind(statement, new Analysis(context));
+    } catch (FreshetException failure) {
+      throw failure.at(statement.position());
+    }
+  }
+
+  /// The type that SQL text spells, such as `ARRAY<DATE>`.
+  public static Type parseType(String sql) {
+    return Types.plain(SqlParser.parseType(sql), "query parameters");
+  }
+
+  /// The layout that CREATE TABLE gives these columns and clauses.
+  public static Layout layout(
+      List<Field> fields, @Nullable String partitionBy, List<String> clusterBy) {
+    Position start = new Position(1, 1);
+    return Layouts.of(
+        fields,
+        partitionBy == null ? null : SqlParser.parseExpression(partitionBy),
+        clusterBy.stream().map(name -> new Identifier(start, name)).toList());
+  }
+
+  private static BoundStatement bind(Statement statement, Analysis analysis) {
+    DefinitionBinder definitions = new DefinitionBinder(analysis);
+    return switch (statement) {
+      case Statement.QueryStatement select ->
+          new BoundStatement.Select(Results.forClient(analysis, analysis.query(select.query())));
+      case Statement.Explain explain when explain.analyze() ->
+          throw notImplemented("EXPLAIN ANALYZE");
+      case Statement.Explain explain ->
+          new BoundStatement.Explain(bind(explain.statement(), analysis));
+      case Statement.InsertValues insert ->
+          new InsertBinder(analysis, insert.table(), insert.columns()).values(insert.rows());
+      case Statement.InsertQuery insert ->
+          new InsertBinder(analysis, insert.table(), insert.columns()).query(insert.query());
+      case Statement.CreateSchema create -> definitions.createSchema(create);
+      case Statement.CreateTable create -> definitions.createTable(create);
+      case Statement.CreateView create -> definitions.createView(create);
+      case Statement.DropSchema drop ->
+          new BoundStatement.DropDataset(
+              analysis.names().dataset(drop.name()), drop.ifExists(), drop.cascade());
+      case Statement.DropTable drop when drop.view() ->
+          new BoundStatement.DropView(analysis.names().table(drop.name()), drop.ifExists());
+      case Statement.DropTable drop ->
+          new BoundStatement.DropTable(analysis.names().table(drop.name()), drop.ifExists());
+    };
+  }
+}

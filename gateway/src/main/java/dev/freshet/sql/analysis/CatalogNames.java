@@ -1,0 +1,75 @@
+package dev.freshet.sql.analysis;
+
+import static dev.freshet.storage.error.FreshetException.notImplemented;
+
+import dev.freshet.sql.syntax.Path;
+import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.error.Reason;
+import dev.freshet.storage.table.DatasetName;
+import dev.freshet.storage.table.Entity;
+import dev.freshet.storage.table.TableName;
+import java.util.List;
+
+/// Completes the paths of datasets and tables with a statement's defaults, and looks them up.
+record CatalogNames(AnalysisContext context) {
+  DatasetName dataset(Path path) {
+    List<String> parts = checked(path, 2, "dataset");
+    return new DatasetName(parts.size() == 2 ? parts.getFirst() : project(), parts.getLast());
+  }
+
+  TableName table(Path path) {
+    refuseUnbuilt(path);
+    List<String> parts = checked(path, 3, "table");
+    if (parts.size() > 1) {
+      Path dataset = new Path(path.position(), parts.subList(0, parts.size() - 1));
+      return dataset(dataset).table(parts.getLast());
+    }
+    DatasetName dataset = context.defaultDataset();
+    if (dataset == null) {
+      throw FreshetException.invalid(
+              "Table \"" + path + "\" must be qualified with a dataset (e.g. dataset.table)")
+          .at(path.position());
+    }
+    return dataset.table(parts.getFirst());
+  }
+
+  Entity find(Path path) {
+    TableName name = table(path);
+    return context.catalog().find(name).orElseThrow(() -> notFound(name).at(path.position()));
+  }
+
+  private String project() {
+    DatasetName dataset = context.defaultDataset();
+    return dataset == null ? context.project() : dataset.project();
+  }
+
+  private FreshetException notFound(TableName name) {
+    String missing =
+        context.catalog().exists(name.dataset()) ? "Table " + name : "Dataset " + name.dataset();
+    return new FreshetException(Reason.NOT_FOUND, "Not found: " + missing);
+  }
+
+  private static List<String> checked(Path path, int maxParts, String kind) {
+    if (path.parts().size() > maxParts || path.parts().contains("")) {
+      throw FreshetException.invalid("Invalid " + kind + " name: " + path).at(path.position());
+    }
+    return path.parts();
+  }
+
+  private static void refuseUnbuilt(Path path) {
+    String table = path.parts().getLast();
+    String feature = null;
+    if (path.parts().stream().anyMatch("INFORMATION_SCHEMA"::equalsIgnoreCase)) {
+      feature = "INFORMATION_SCHEMA";
+    } else if (table.equals("__TABLES__") || table.equals("__TABLES_SUMMARY__")) {
+      feature = table;
+    } else if (table.endsWith("*")) {
+      feature = "wildcard tables";
+    } else if (path.parts().getFirst().equalsIgnoreCase("_SESSION")) {
+      feature = "temporary tables";
+    }
+    if (feature != null) {
+      throw notImplemented(feature).at(path.position());
+    }
+  }
+}

@@ -1,0 +1,192 @@
+package dev.freshet.sql.analysis;
+
+import static dev.freshet.storage.error.FreshetException.invalidQuery;
+import static dev.freshet.storage.type.ScalarType.DATE;
+import static dev.freshet.storage.type.ScalarType.DATETIME;
+import static dev.freshet.storage.type.ScalarType.FLOAT64;
+import static dev.freshet.storage.type.ScalarType.INT64;
+import static dev.freshet.storage.type.ScalarType.NUMERIC;
+import static dev.freshet.storage.type.ScalarType.STRING;
+import static dev.freshet.storage.type.ScalarType.TIME;
+import static dev.freshet.storage.type.ScalarType.TIMESTAMP;
+
+import dev.freshet.engine.function.Operators;
+import dev.freshet.engine.function.scalar.ScalarFunctions;
+import dev.freshet.engine.plan.Expr;
+import dev.freshet.engine.plan.Expr.Call;
+import dev.freshet.engine.plan.Expr.Literal;
+import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.type.ArrayType;
+import dev.freshet.storage.type.Decimals;
+import dev.freshet.storage.type.ScalarType;
+import dev.freshet.storage.type.StructType;
+import dev.freshet.storage.type.Type;
+import dev.freshet.storage.type.ValueText;
+import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+
+/// GoogleSQL's conversions: the implicit ones, what each costs in choosing an overload, and CAST.
+final class Coercions {
+  static final long IMPOSSIBLE = Long.MAX_VALUE;
+
+  /// Converting any number of literals is cheaper than converting one other value.
+  static final long VALUE_STEP = 1 << 20;
+
+  static final Set<Type> TEMPORAL = Set.of(DATE, TIME, DATETIME, TIMESTAMP);
+  private static final BigDecimal NUMERIC_BOUND =
+      BigDecimal.ONE.scaleByPowerOfTen(Decimals.PRECISION - Decimals.SCALE);
+
+  private final ZoneId zone;
+
+  Coercions(Analysis analysis) {
+    this.zone = analysis.context().environment().zone();
+  }
+
+  static boolean allows(Typed value, Type target) {
+    return cost(value, target) != IMPOSSIBLE;
+  }
+
+  static long cost(Typed value, Type target) {
+    if (value.type().equals(target)) {
+      return 0;
+    }
+    return switch (value) {
+      case Typed.UntypedNull _ -> 1;
+      case Typed.Decimal decimal ->
+          target == NUMERIC && decimal.exact().abs().compareTo(NUMERIC_BOUND) < 0 ? 1 : IMPOSSIBLE;
+      case Typed.Constant _ when value.type() == STRING ->
+          TEMPORAL.contains(target) ? 1 : IMPOSSIBLE;
+      case Typed.Constant _ -> steps(value.type(), target);
+      case Typed.Constructed constructed -> costOfParts(constructed, target);
+      case Typed.Fixed _ -> {
+        long steps = steps(value.type(), target);
+        yield steps == IMPOSSIBLE ? IMPOSSIBLE : steps * VALUE_STEP;
+      }
+    };
+  }
+
+  static long add(long cost, long other) {
+    return cost == IMPOSSIBLE || other == IMPOSSIBLE ? IMPOSSIBLE : cost + other;
+  }
+
+  /// Converts a value that [#allows] it.
+  Expr coerce(Typed value, Type target) {
+    if (value.type().equals(target)) {
+      return value.expr();
+    }
+    if (value instanceof Typed.Constructed constructed) {
+      return convertParts(constructed, target, this::coerce);
+    }
+    if (value instanceof Typed.Decimal decimal) {
+      return new Literal(Decimals.normalize(decimal.exact()), NUMERIC);
+    }
+    if (value.expr() instanceof Literal literal) {
+      Object constant = literal.value();
+      if (constant == null) {
+        return new Literal(null, target);
+      }
+      if (constant instanceof String text) {
+        return parse(text, (ScalarType) target);
+      }
+      if (constant instanceof Long number) {
+        Object widened =
+            target == NUMERIC ? BigDecimal.valueOf(number) : (Object) number.doubleValue();
+        return new Literal(widened, target);
+      }
+    }
+    return Expr.call(Operators.CAST, target, value.expr());
+  }
+
+  Expr cast(Typed value, Type target, boolean safe) {
+    if (value instanceof Typed.Constructed constructed && !safe && fits(constructed, target)) {
+      return convertParts(constructed, target, (part, type) -> cast(part, type, false));
+    }
+    // Bad text fails only if the cast is evaluated, so it is not parsed here.
+    boolean parses = value instanceof Typed.Constant && value.type() == STRING;
+    if (value.type().equals(target) || (allows(value, target) && !parses)) {
+      return coerce(value, target);
+    }
+    if (!ScalarFunctions.canCast(value.type(), target)) {
+      throw invalidQuery("Invalid cast from " + value.type() + " to " + target);
+    }
+    return new Call(Operators.CAST, List.of(value.expr()), target, safe);
+  }
+
+  /// The value of a literal such as `DATE '2026-01-31'`.
+  Literal typedLiteral(String text, ScalarType type) {
+    try {
+      return new Literal(ValueText.parse(type, text, zone), type);
+    } catch (FreshetException _) {
+      throw invalidQuery("Invalid " + type + " literal: \"" + text + "\"");
+    }
+  }
+
+  private Literal parse(String text, ScalarType type) {
+    try {
+      return typedLiteral(text, type);
+    } catch (FreshetException _) {
+      throw invalidQuery("Could not cast literal \"" + text + "\" to type " + type);
+    }
+  }
+
+  private static long steps(Type from, Type to) {
+    if (equivalent(from, to)) {
+      return 0;
+    }
+    if (from instanceof StructType source
+        && to instanceof StructType target
+        && source.fields().size() == target.fields().size()) {
+      long total = 0;
+      for (int i = 0; i < source.fields().size(); i++) {
+        total = add(total, steps(Types.part(source, i), Types.part(target, i)));
+      }
+      return total;
+    }
+    if (from == INT64 && to == FLOAT64) {
+      return 2;
+    }
+    boolean widens =
+        (from == INT64 && to == NUMERIC)
+            || (from == NUMERIC && to == FLOAT64)
+            || (from == DATE && to == DATETIME);
+    return widens ? 1 : IMPOSSIBLE;
+  }
+
+  /// Whether the types differ in the names of fields at most.
+  private static boolean equivalent(Type left, Type right) {
+    if (left instanceof ArrayType(Type from) && right instanceof ArrayType(Type to)) {
+      return steps(from, to) == 0;
+    }
+    return left.equals(right);
+  }
+
+  private static long costOfParts(Typed.Constructed value, Type target) {
+    long total = fits(value, target) ? 0 : IMPOSSIBLE;
+    for (int i = 0; i < value.parts().size() && total != IMPOSSIBLE; i++) {
+      total = add(total, cost(value.parts().get(i), Types.part(target, i)));
+    }
+    return total;
+  }
+
+  private static boolean fits(Typed.Constructed value, Type target) {
+    return switch (target) {
+      case ArrayType _ -> value.type() instanceof ArrayType;
+      case StructType struct ->
+          value.type() instanceof StructType && struct.fields().size() == value.parts().size();
+      case ScalarType _ -> false;
+    };
+  }
+
+  private static Expr convertParts(
+      Typed.Constructed value, Type target, BiFunction<Typed, Type, Expr> conversion) {
+    List<Expr> parts = new ArrayList<>();
+    for (Typed part : value.parts()) {
+      parts.add(conversion.apply(part, Types.part(target, parts.size())));
+    }
+    return Exprs.construct(target, parts);
+  }
+}

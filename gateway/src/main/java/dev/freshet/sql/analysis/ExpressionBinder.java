@@ -1,0 +1,233 @@
+package dev.freshet.sql.analysis;
+
+import static dev.freshet.storage.error.FreshetException.invalidQuery;
+import static dev.freshet.storage.error.FreshetException.notImplemented;
+import static dev.freshet.storage.type.ScalarType.BOOL;
+import static dev.freshet.storage.type.ScalarType.BYTES;
+
+import dev.freshet.engine.expression.Evaluator;
+import dev.freshet.engine.plan.Expr;
+import dev.freshet.engine.plan.Expr.Literal;
+import dev.freshet.sql.analysis.Scope.Named;
+import dev.freshet.sql.analysis.Scope.Range;
+import dev.freshet.sql.relation.Expressions;
+import dev.freshet.sql.syntax.Identifier;
+import dev.freshet.sql.syntax.SqlExpression;
+import dev.freshet.sql.syntax.SqlExpression.ArrayConstructor;
+import dev.freshet.sql.syntax.SqlExpression.ArraySubquery;
+import dev.freshet.sql.syntax.SqlExpression.BoolLiteral;
+import dev.freshet.sql.syntax.SqlExpression.BytesLiteral;
+import dev.freshet.sql.syntax.SqlExpression.CaseExpression;
+import dev.freshet.sql.syntax.SqlExpression.CastExpression;
+import dev.freshet.sql.syntax.SqlExpression.Dot;
+import dev.freshet.sql.syntax.SqlExpression.ExistsSubquery;
+import dev.freshet.sql.syntax.SqlExpression.Extract;
+import dev.freshet.sql.syntax.SqlExpression.FloatLiteral;
+import dev.freshet.sql.syntax.SqlExpression.FunctionCall;
+import dev.freshet.sql.syntax.SqlExpression.InSubquery;
+import dev.freshet.sql.syntax.SqlExpression.IntegerLiteral;
+import dev.freshet.sql.syntax.SqlExpression.IntervalExpression;
+import dev.freshet.sql.syntax.SqlExpression.Name;
+import dev.freshet.sql.syntax.SqlExpression.NamedParameter;
+import dev.freshet.sql.syntax.SqlExpression.NullLiteral;
+import dev.freshet.sql.syntax.SqlExpression.Operation;
+import dev.freshet.sql.syntax.SqlExpression.PositionalParameter;
+import dev.freshet.sql.syntax.SqlExpression.ScalarSubquery;
+import dev.freshet.sql.syntax.SqlExpression.StringLiteral;
+import dev.freshet.sql.syntax.SqlExpression.StructConstructor;
+import dev.freshet.sql.syntax.SqlExpression.Subscript;
+import dev.freshet.sql.syntax.SqlExpression.TypedLiteral;
+import dev.freshet.sql.syntax.SqlQuery.Aliased;
+import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.error.Position;
+import dev.freshet.storage.type.Bytes;
+import dev.freshet.storage.type.StructType;
+import dev.freshet.storage.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/// Binds the expressions of one clause. It resolves names itself, and hands the rest to a binder
+/// for each family.
+///
+/// @param clause as errors name it, such as `WHERE clause`
+/// @param measures where aggregates go, or nothing if the clause allows none
+record ExpressionBinder(
+    Analysis analysis, Scope scope, Deferred deferred, String clause, @Nullable Measures measures) {
+  private static final Set<String> CALLED_WITHOUT_PARENTHESES =
+      Set.of("current_date", "current_time", "current_datetime", "current_timestamp");
+
+  /// The value of an expression that may name no column, such as a LIMIT or an option.
+  static @Nullable Object constant(
+      Analysis analysis, SqlExpression expression, Type type, String clause) {
+    var binder = new ExpressionBinder(analysis, Scope.EMPTY, new Deferred(analysis), clause, null);
+    Expr value = binder.bindAs(expression, type, clause);
+    if (!Expressions.columns(value).isEmpty()) {
+      throw invalidQuery(clause + " expects a constant").at(expression.position());
+    }
+    return Evaluator.constant(value, analysis.context().environment()).value();
+  }
+
+  /// The name that a column or field takes from its expression, or the empty name.
+  static String implicitName(SqlExpression expression) {
+    return switch (expression) {
+      case Name name when CALLED_WITHOUT_PARENTHESES.contains(lower(name.text())) -> "";
+      case Name name -> name.text();
+      case Dot dot -> dot.field().text();
+      default -> "";
+    };
+  }
+
+  static String nameOf(Aliased item) {
+    Identifier alias = item.alias();
+    return alias == null ? implicitName(item.expression()) : alias.text();
+  }
+
+  /// Any failure that has no place yet gets the expression's.
+  Typed bind(SqlExpression expression) {
+    try {
+      analysis.descend(1);
+      Typed bound = dispatch(expression);
+      analysis.ascend(1);
+      return bound;
+    } catch (FreshetException failure) {
+      throw failure.at(expression.position());
+    }
+  }
+
+  List<Typed> bindAll(List<SqlExpression> expressions) {
+    List<Typed> bound = new ArrayList<>(expressions.size());
+    for (SqlExpression expression : expressions) {
+      bound.add(bind(expression));
+    }
+    return bound;
+  }
+
+  /// `role` names the expression in the error for another type.
+  Expr bindAs(SqlExpression expression, Type type, String role) {
+    return bindAs(
+        expression, type, found -> role + " should return type " + type + ", but returns " + found);
+  }
+
+  Expr bindAs(SqlExpression expression, Type type, Function<Type, String> complaint) {
+    Typed value = bind(expression);
+    try {
+      if (!Coercions.allows(value, type)) {
+        throw invalidQuery(complaint.apply(value.type()));
+      }
+      return coercions().coerce(value, type);
+    } catch (FreshetException failure) {
+      throw failure.at(expression.position());
+    }
+  }
+
+  Expr condition(SqlExpression expression) {
+    return bindAs(expression, BOOL, clause);
+  }
+
+  Coercions coercions() {
+    return new Coercions(analysis);
+  }
+
+  Expr mention(Expr value, Position position) {
+    return analysis.mention(value, clause, position);
+  }
+
+  /// The FROM item that an expression names, if that is all it is.
+  Optional<Range> range(SqlExpression expression) {
+    return expression instanceof Name name
+            && scope.find(name.text()).orElse(null) instanceof Range range
+        ? Optional.of(range)
+        : Optional.empty();
+  }
+
+  private Typed dispatch(SqlExpression expression) {
+    return switch (expression) {
+      case NullLiteral _ -> new Typed.UntypedNull();
+      case BoolLiteral bool -> new Typed.Constant(new Literal(bool.value(), BOOL));
+      case IntegerLiteral integer -> new Typed.Constant(Exprs.integer(integer.value()));
+      case StringLiteral string -> new Typed.Constant(Exprs.string(string.value()));
+      case BytesLiteral bytes -> new Typed.Constant(new Literal(new Bytes(bytes.value()), BYTES));
+      case FloatLiteral number -> new ValueBinder(this).floatingPoint(number.text());
+      case TypedLiteral literal -> new ValueBinder(this).typedLiteral(literal);
+      case NamedParameter parameter -> new ValueBinder(this).parameter(parameter);
+      case PositionalParameter parameter -> new ValueBinder(this).parameter(parameter);
+      case ArrayConstructor array -> new ValueBinder(this).array(array);
+      case StructConstructor struct -> new ValueBinder(this).struct(struct);
+      case IntervalExpression _ -> throw notImplemented("the INTERVAL type");
+      case Name name -> fixed(name(name));
+      case Dot dot -> fixed(dot(dot));
+      case CastExpression cast -> fixed(cast(cast));
+      case Subscript subscript -> fixed(new OperatorBinder(this).subscript(subscript));
+      case Operation operation -> fixed(new OperatorBinder(this).operation(operation));
+      case CaseExpression choice -> fixed(new ConditionalBinder(this).caseExpression(choice));
+      case FunctionCall call -> fixed(new CallBinder(this).call(call));
+      case Extract extract -> fixed(new CallBinder(this).extract(extract));
+      case ScalarSubquery subquery -> fixed(new SubqueryBinder(this).scalar(subquery.query()));
+      case ArraySubquery subquery -> fixed(new SubqueryBinder(this).array(subquery.query()));
+      case ExistsSubquery subquery -> fixed(new SubqueryBinder(this).exists(subquery.query()));
+      case InSubquery in -> fixed(new SubqueryBinder(this).in(bind(in.value()), in.query()));
+    };
+  }
+
+  private Expr name(Name name) {
+    return switch (scope.find(name.text()).orElse(null)) {
+      case Named column -> mention(column.value(), name.position());
+      case Range range -> mention(range.row(), name.position());
+      case null -> {
+        String function = lower(name.text());
+        if (CALLED_WITHOUT_PARENTHESES.contains(function)) {
+          yield new CallBinder(this).function(function, List.of());
+        }
+        throw invalidQuery(
+            "Unrecognized name: " + name.text() + Spelling.suggestion(name.text(), scope.names()));
+      }
+    };
+  }
+
+  private Expr dot(Dot dot) {
+    Identifier field = dot.field();
+    Range table = range(dot.base()).filter(range -> range.value() == null).orElse(null);
+    if (table != null) {
+      String missing = "Name " + field + " not found inside " + table.alias();
+      return mention(member(table.columns(), field, () -> missing), dot.position());
+    }
+    Expr base = bind(dot.base()).expr();
+    if (!(base.type() instanceof StructType)) {
+      throw invalidQuery("Cannot access field " + field + " on a value with type " + base.type())
+          .at(field.position());
+    }
+    return member(
+        Named.fieldsOf(base),
+        field,
+        () -> "Field name " + field + " does not exist in " + base.type());
+  }
+
+  private static Expr member(List<Named> members, Identifier name, Supplier<String> missing) {
+    return Scope.column(members, name.text())
+        .orElseThrow(
+            () -> {
+              String hint = Spelling.suggestion(name.text(), members.stream().map(Named::name));
+              return invalidQuery(missing.get() + hint).at(name.position());
+            })
+        .value();
+  }
+
+  private Expr cast(CastExpression cast) {
+    Typed operand = bind(cast.operand());
+    return coercions().cast(operand, Types.plain(cast.type(), "CAST expressions"), cast.safe());
+  }
+
+  private static Typed fixed(Expr value) {
+    return new Typed.Fixed(value);
+  }
+
+  private static String lower(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+}

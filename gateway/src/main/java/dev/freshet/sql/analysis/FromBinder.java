@@ -1,0 +1,164 @@
+package dev.freshet.sql.analysis;
+
+import static dev.freshet.storage.error.FreshetException.invalidQuery;
+import static dev.freshet.storage.type.ScalarType.INT64;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.freshet.engine.plan.Expr;
+import dev.freshet.engine.plan.Expr.Column;
+import dev.freshet.engine.plan.Expr.Literal;
+import dev.freshet.sql.analysis.BoundQuery.Output;
+import dev.freshet.sql.analysis.Scope.Named;
+import dev.freshet.sql.relation.Relation;
+import dev.freshet.sql.syntax.FromItem;
+import dev.freshet.sql.syntax.FromItem.JoinItem;
+import dev.freshet.sql.syntax.FromItem.PathItem;
+import dev.freshet.sql.syntax.FromItem.SubqueryItem;
+import dev.freshet.sql.syntax.FromItem.UnnestItem;
+import dev.freshet.sql.syntax.Identifier;
+import dev.freshet.sql.syntax.SqlExpression;
+import dev.freshet.sql.syntax.SqlExpression.Dot;
+import dev.freshet.sql.syntax.SqlExpression.Name;
+import dev.freshet.sql.syntax.SqlParser;
+import dev.freshet.sql.syntax.SqlQuery;
+import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.error.Position;
+import dev.freshet.storage.table.Entity;
+import dev.freshet.storage.table.Field;
+import dev.freshet.storage.table.TableColumn;
+import dev.freshet.storage.type.ArrayType;
+import dev.freshet.storage.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/// Binds the items of a FROM clause: tables, views, WITH queries, subqueries and arrays.
+record FromBinder(Analysis analysis, Deferred deferred, Scope outer) {
+  /// Rows, and the names that they bring. The scope's parent is the enclosing query's.
+  record Source(RelationBuilder rows, Scope scope) {}
+
+  /// An array to read as a table, not yet attached to any rows.
+  record Elements(Expr array, Column element, Column offset, Scope scope) {}
+
+  Source bind(@Nullable FromItem item) {
+    if (item == null) {
+      return new Source(RelationBuilder.oneRow(analysis, deferred), outer.table(List.of(), null));
+    }
+    try {
+      UnnestItem unnest = asUnnest(item, outer);
+      return switch (unnest == null ? item : unnest) {
+        case UnnestItem array -> alone(elements(array, outer));
+        case PathItem path -> path(path);
+        case SubqueryItem subquery ->
+            source(analysis.query(subquery.query(), outer), subquery.alias());
+        case JoinItem join -> new JoinBinder(this, join).bind();
+      };
+    } catch (FreshetException failure) {
+      throw failure.at(item.position());
+    }
+  }
+
+  /// The item as an UNNEST, if it is one or is a path from a visible alias, like `orders.lines`.
+  static @Nullable UnnestItem asUnnest(FromItem item, Scope visible) {
+    if (!(item instanceof PathItem path)) {
+      return item instanceof UnnestItem unnest ? unnest : null;
+    }
+    List<String> parts = path.path().parts();
+    if (parts.size() == 1 || !visible.startsPath(parts.getFirst(), parts.get(1))) {
+      return null;
+    }
+    Position position = item.position();
+    SqlExpression array = new Name(position, parts.getFirst());
+    for (String field : parts.subList(1, parts.size())) {
+      array = new Dot(position, array, new Identifier(position, field));
+    }
+    return new UnnestItem(position, array, alias(path), path.offsetAlias());
+  }
+
+  Elements elements(UnnestItem item, Scope visible) {
+    Typed array =
+        new ExpressionBinder(analysis, visible, deferred, "UNNEST", null).bind(item.array());
+    Expr value =
+        array instanceof Typed.UntypedNull ? new Literal(null, new ArrayType(INT64)) : array.expr();
+    if (!(value.type() instanceof ArrayType(Type type))) {
+      throw invalidQuery("Values referenced in UNNEST must be arrays. Found " + value.type())
+          .at(item.array().position());
+    }
+    Identifier alias = item.alias();
+    Column element = analysis.newColumn(alias == null ? "element" : alias.text(), type);
+    Column offset = analysis.newColumn("offset", INT64);
+    Scope scope = outer.valueTable(element, alias);
+    List<Named> columns = new ArrayList<>(scope.columns());
+    Identifier offsetAlias = item.offsetAlias();
+    if (offsetAlias != null) {
+      if (alias != null && alias.is(offsetAlias.text())) {
+        throw invalidQuery("Duplicate alias " + alias + " found").at(offsetAlias.position());
+      }
+      columns.add(new Named(offsetAlias.text(), offset));
+    }
+    return new Elements(value, element, offset, outer.inner(columns, scope.ranges()));
+  }
+
+  /// The elements of an array that does not depend on other items of the clause.
+  Source alone(Elements elements) {
+    RelationBuilder rows = RelationBuilder.oneRow(analysis, deferred);
+    rows.unnest(elements, Expr.TRUE, false);
+    rows.orderedBy(elements.offset());
+    return new Source(rows, elements.scope());
+  }
+
+  private Source path(PathItem item) {
+    if (item.offsetAlias() != null) {
+      throw invalidQuery("WITH OFFSET can only be used with array scans");
+    }
+    List<String> parts = item.path().parts();
+    Optional<Scope.WithQuery> with =
+        parts.size() == 1 ? outer.findWith(parts.getFirst()) : Optional.empty();
+    if (with.isPresent()) {
+      return source(with.get().expand(analysis), alias(item));
+    }
+    return source(
+        switch (analysis.names().find(item.path())) {
+          case Entity.Table table -> scan(table);
+          case Entity.View view -> view(view);
+        },
+        alias(item));
+  }
+
+  private BoundQuery scan(Entity.Table table) {
+    List<TableColumn> stored = table.layout().columns();
+    List<Output> outputs =
+        stored.stream()
+            .map(c -> Output.of(c.name(), analysis.newColumn(c.name(), c.type())))
+            .toList();
+    Relation scan = new Relation.Scan(table, outputs.stream().map(Output::column).toList(), stored);
+    return new BoundQuery(scan, outputs, false, List.of());
+  }
+
+  /// A view follows its tables as they are now, whatever columns they had when it was made.
+  private BoundQuery view(Entity.View view) {
+    try {
+      SqlQuery query = SqlParser.parseQuery(view.sql());
+      BoundQuery bound =
+          Results.asColumns(
+              analysis, analysis.expandView(view.name(), view.defaultDataset(), query));
+      return view.namesColumns()
+          ? Results.rename(bound, view.fields().stream().map(Field::name).toList())
+          : bound;
+    } catch (FreshetException failure) {
+      // The failure's own place is in the view's text, not in this statement's.
+      throw new FreshetException(
+          failure.reason(), failure.getMessage() + " in view " + view.name() + ", used");
+    }
+  }
+
+  private Source source(BoundQuery query, @Nullable Identifier alias) {
+    return new Source(RelationBuilder.over(analysis, deferred, query), query.scope(outer, alias));
+  }
+
+  private static Identifier alias(PathItem item) {
+    return requireNonNullElse(
+        item.alias(), new Identifier(item.position(), item.path().parts().getLast()));
+  }
+}

@@ -1,0 +1,181 @@
+package dev.freshet.sql.analysis;
+
+import static dev.freshet.storage.error.FreshetException.invalidQuery;
+
+import dev.freshet.engine.plan.Expr;
+import dev.freshet.engine.plan.Expr.Column;
+import dev.freshet.sql.analysis.BoundQuery.Output;
+import dev.freshet.sql.analysis.Scope.Named;
+import dev.freshet.sql.analysis.SelectList.Item;
+import dev.freshet.sql.syntax.SqlExpression;
+import dev.freshet.sql.syntax.SqlExpression.IntegerLiteral;
+import dev.freshet.sql.syntax.SqlExpression.Name;
+import dev.freshet.sql.syntax.SqlQuery.GroupBy;
+import dev.freshet.sql.syntax.SqlQuery.OrderKey;
+import dev.freshet.sql.syntax.SqlQuery.Select;
+import dev.freshet.sql.syntax.SqlQuery.SelectAs;
+import dev.freshet.storage.error.FreshetException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/// Binds one SELECT: first every clause, so that all its aggregates are known, and then the
+/// operators in the order that they run.
+final class SelectBinder {
+  private final Analysis analysis;
+  private final Select select;
+  private final Deferred deferred;
+  private final Measures measures;
+  private final RelationBuilder rows;
+  private final Scope from;
+
+  SelectBinder(Analysis analysis, Select select, Scope outer) {
+    this.analysis = analysis;
+    this.select = select;
+    this.deferred = new Deferred(analysis);
+    this.measures = new Measures(analysis, deferred);
+    FromBinder.Source source = new FromBinder(analysis, deferred, outer).bind(select.from());
+    this.rows = source.rows();
+    this.from = source.scope();
+  }
+
+  BoundQuery bind(List<OrderKey> orderBy) {
+    where();
+    List<Item> items = new SelectList(binder(from, "SELECT list", measures)).bind(select);
+    boolean grouped = select.groupBy() != null || !measures.isEmpty();
+    List<Named> keys = groupKeys(items);
+    Scope aliases = from.inner(aliases(items), List.of());
+    Expr having = having(aliases, grouped);
+    List<Expr> sortValues =
+        QueryBinder.sortValues(
+            orderBy,
+            items.stream().map(Item::column).toList(),
+            binder(aliases, "ORDER BY clause", grouped ? measures : null));
+
+    if (grouped) {
+      measures.aggregate(rows, keys);
+    }
+    rows.filter(having);
+    List<Output> outputs = items.stream().map(this::output).toList();
+    if (select.distinct()) {
+      distinct(items, outputs);
+    }
+    QueryBinder.sort(rows, orderBy, sortValues);
+    return finish(outputs);
+  }
+
+  private void where() {
+    SqlExpression where = select.where();
+    if (where != null) {
+      if (select.from() == null) {
+        throw invalidQuery("Query without FROM clause cannot have a WHERE clause")
+            .at(where.position());
+      }
+      rows.filter(binder(from, "WHERE clause", null).condition(where));
+    }
+  }
+
+  private List<Named> groupKeys(List<Item> items) {
+    GroupBy groupBy = select.groupBy();
+    if (groupBy == null) {
+      return List.of();
+    }
+    if (groupBy.all()) {
+      return items.stream()
+          .map(Item::named)
+          .filter(item -> !measures.occurIn(item.value()) && rows.feeds(item.value()))
+          .toList();
+    }
+    List<Named> selected = items.stream().map(Item::named).toList();
+    List<Named> keys = new ArrayList<>();
+    for (SqlExpression key : groupBy.keys()) {
+      try {
+        keys.add(groupKey(key, selected));
+      } catch (FreshetException failure) {
+        throw failure.at(key.position());
+      }
+    }
+    return keys;
+  }
+
+  /// An alias counts only by itself: within an expression, names are the FROM clause's.
+  private Named groupKey(SqlExpression key, List<Named> selected) {
+    Optional<Named> item =
+        switch (key) {
+          case IntegerLiteral number ->
+              Optional.of(QueryBinder.ordinal(selected, number, "GROUP BY"));
+          case Name name -> Scope.column(selected, name.text());
+          default -> Optional.empty();
+        };
+    if (item.isPresent() && measures.occurIn(item.get().value())) {
+      String column =
+          key instanceof IntegerLiteral number ? "" + number.value() : item.get().name();
+      throw invalidQuery(
+          "Column "
+              + column
+              + " contains an aggregation function, which is not allowed in GROUP BY");
+    }
+    return item.orElseGet(() -> new Named("", binder(from, "GROUP BY", null).bind(key).expr()));
+  }
+
+  /// Items with the same name and value are one alias, not an ambiguous pair.
+  private static List<Named> aliases(List<Item> items) {
+    Map<Named, Named> distinct = new LinkedHashMap<>();
+    for (Item item : items) {
+      Named key = new Named(item.name().toLowerCase(Locale.ROOT), item.value().expr());
+      distinct.putIfAbsent(key, new Named(item.name(), item.column()));
+    }
+    return List.copyOf(distinct.values());
+  }
+
+  private Expr having(Scope aliases, boolean grouped) {
+    SqlExpression having = select.having();
+    if (having == null) {
+      return Expr.TRUE;
+    }
+    if (!grouped) {
+      throw invalidQuery("The HAVING clause requires GROUP BY or aggregation to be present")
+          .at(having.position());
+    }
+    return binder(aliases, "HAVING clause", measures).condition(having);
+  }
+
+  private Output output(Item item) {
+    Column column = rows.column(item.name(), item.column());
+    return new Output(item.name(), column, item.value().readFrom(column));
+  }
+
+  private void distinct(List<Item> items, List<Output> outputs) {
+    Map<Expr, Column> selected = new LinkedHashMap<>();
+    for (int i = 0; i < items.size(); i++) {
+      Column column = outputs.get(i).column();
+      selected.put(column, column);
+      selected.putIfAbsent(items.get(i).value().expr(), column);
+    }
+    rows.distinct(selected);
+  }
+
+  private BoundQuery finish(List<Output> outputs) {
+    if (select.as() == SelectAs.STRUCT) {
+      Typed struct =
+          ValueBinder.struct(
+              outputs.stream().map(Output::name).toList(),
+              outputs.stream().map(Output::value).toList());
+      Column column = rows.column("struct", struct.expr());
+      return rows.finish(List.of(new Output("", column, struct.readFrom(column))), true);
+    }
+    if (select.as() == SelectAs.VALUE && outputs.size() > 1) {
+      throw invalidQuery("SELECT AS VALUE query must have exactly one column")
+          .at(select.position());
+    }
+    return rows.finish(outputs, select.as() == SelectAs.VALUE);
+  }
+
+  private ExpressionBinder binder(Scope scope, String clause, @Nullable Measures allowed) {
+    return new ExpressionBinder(analysis, scope, deferred, clause, allowed);
+  }
+}
