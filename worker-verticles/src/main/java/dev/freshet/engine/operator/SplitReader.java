@@ -10,6 +10,7 @@ public interface SplitReader {
   static SplitReader of(Source source, LaneContext context) {
     return switch (source) {
       case Source.Scan scan -> new SegmentScan(scan, context);
+      case Source.Csv csv -> new CsvScan(csv, context);
       case Source.Receive _, Source.Values _ ->
           throw new IllegalArgumentException(source + " has no splits");
     };

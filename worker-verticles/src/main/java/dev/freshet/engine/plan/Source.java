@@ -1,6 +1,7 @@
 package dev.freshet.engine.plan;
 
 import dev.freshet.engine.plan.Expr.Column;
+import dev.freshet.storage.format.CsvColumn;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.vector.Batch;
 import java.util.List;
@@ -23,6 +24,9 @@ public sealed interface Source {
   /// reads `exchange`, is in this stage or downstream of it, and has all its build rows on each
   /// node that runs this scan.
   record JoinFilter(int exchange, int key, Column column) {}
+
+  /// The parts of CSV files that the mixer hands out.
+  record Csv(List<CsvColumn> columns) implements Source {}
 
   /// The rows of an exchange.
   record Receive(int exchange) implements Source {}
