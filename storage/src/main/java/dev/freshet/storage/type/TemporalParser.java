@@ -49,7 +49,7 @@ final class TemporalParser {
   static LocalTime time(String text) {
     try {
       TemporalParser parser = new TemporalParser(text);
-      LocalTime time = LocalTime.MIDNIGHT.plusNanos(parser.readNanoOfDay());
+      LocalTime time = LocalTime.MIDNIGHT.plusNanos(parser.readNanoOfDay(false));
       check(parser.atEnd());
       return time;
     } catch (DateTimeException _) {
@@ -60,7 +60,7 @@ final class TemporalParser {
   static LocalDateTime dateTime(String text) {
     try {
       TemporalParser parser = new TemporalParser(text);
-      LocalDateTime dateTime = parser.readDateTime();
+      LocalDateTime dateTime = parser.readDateTime(false);
       check(parser.atEnd() && dateTime.getYear() >= 1 && dateTime.getYear() <= 9999);
       return dateTime;
     } catch (DateTimeException _) {
@@ -71,7 +71,7 @@ final class TemporalParser {
   static Instant timestamp(String text, ZoneId defaultZone) {
     try {
       TemporalParser parser = new TemporalParser(text);
-      LocalDateTime local = parser.readDateTime();
+      LocalDateTime local = parser.readDateTime(true);
       Instant instant = local.atZone(parser.atEnd() ? defaultZone : parser.readZone()).toInstant();
       long micros = Longs.unbox(instant);
       check(micros >= Longs.MIN_MICROS && micros <= Longs.MAX_MICROS);
@@ -97,13 +97,14 @@ final class TemporalParser {
     return LocalDate.of(year, month, readDigits(1, 2));
   }
 
-  private LocalDateTime readDateTime() {
+  private LocalDateTime readDateTime(boolean isTimestamp) {
     LocalDateTime midnight = readDate().atStartOfDay();
     boolean hasTime = isDigit(at + 1) && (skip(' ') || skip('T') || skip('t'));
-    return hasTime ? midnight.plusNanos(readNanoOfDay()) : midnight;
+    return hasTime ? midnight.plusNanos(readNanoOfDay(isTimestamp)) : midnight;
   }
 
-  private long readNanoOfDay() {
+  /// Only a TIMESTAMP keeps the fraction of a leap second.
+  private long readNanoOfDay(boolean isTimestamp) {
     int hour = readDigits(1, 2);
     check(skip(':'));
     int minute = readDigits(1, 2);
@@ -115,7 +116,8 @@ final class TemporalParser {
       int start = at;
       nanos = readDigits(1, 6) * Decimals.powerOfTen(9 - (at - start));
     }
-    return (hour * 3600L + minute * 60L + second) * 1_000_000_000 + (second == 60 ? 0 : nanos);
+    long seconds = hour * 3600L + minute * 60L + second;
+    return seconds * 1_000_000_000 + (second < 60 || isTimestamp ? nanos : 0);
   }
 
   /// Reads the rest of the text.

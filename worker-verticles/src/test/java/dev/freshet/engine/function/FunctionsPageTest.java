@@ -2,6 +2,7 @@ package dev.freshet.engine.function;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.freshet.engine.function.aggregate.AggregateFunctions;
 import dev.freshet.engine.function.scalar.ScalarFunctions;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,6 +21,7 @@ class FunctionsPageTest {
   @Test
   void thePageIsCurrent() throws IOException {
     List<Chapter> chapters = new ArrayList<>(ScalarFunctions.chapters());
+    chapters.add(AggregateFunctions.chapter());
     String page = Files.readString(PAGE);
     String current =
         page.substring(0, page.indexOf(MARK))

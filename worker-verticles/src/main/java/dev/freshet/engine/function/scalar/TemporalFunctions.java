@@ -16,6 +16,7 @@ import dev.freshet.engine.function.Kernel;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.type.ValueText;
+import dev.freshet.storage.vector.LongVector;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -42,14 +43,14 @@ final class TemporalFunctions {
               .rows("INT64, INT64, INT64 -> DATE", TemporalFunctions::date)
               .prepared("DATE|DATETIME -> DATE", TemporalFunctions::convert, INFALLIBLE)
               .prepared("TIMESTAMP, STRING? -> DATE", TemporalFunctions::convert)
-              .prepared("STRING -> DATE", TemporalFunctions::parse),
+              .prepared("STRING -> DATE", TemporalFunctions::dateOfText),
           function(
                   "TIME(hour, minute, second) or TIME(x[, zone])",
                   "A TIME from its parts or a value.")
               .example("TIME(15, 30, 0)", "TIME '15:30:00'")
               .rows("INT64, INT64, INT64 -> TIME", row -> time(row, 0))
-              .prepared("TIME|DATETIME -> TIME", TemporalFunctions::convert, INFALLIBLE)
-              .prepared("TIMESTAMP, STRING? -> TIME", TemporalFunctions::convert),
+              .prepared("TIMESTAMP, STRING? -> TIME", TemporalFunctions::convert)
+              .prepared("TIME|DATETIME -> TIME", TemporalFunctions::convert, INFALLIBLE),
           function(
                   "DATETIME(year, month, day, hour, minute, second), DATETIME(date, time) or"
                       + " DATETIME(x[, zone])",
@@ -142,6 +143,16 @@ final class TemporalFunctions {
 
   private static Kernel parse(CallSite site) {
     return Casts.kernel(STRING, site.resultType(), site.environment());
+  }
+
+  /// The text may be any TIMESTAMP's, of which a DATE's is one.
+  private static Kernel dateOfText(CallSite site) {
+    Kernel parse = Casts.kernel(STRING, TIMESTAMP, site.environment());
+    TimeZones zones = new TimeZones(site, 1);
+    return call -> {
+      long[] instants = ((LongVector) parse.apply(call)).values();
+      return TemporalCasts.fromLocal(call, zones.toLocal(call, instants), DATE, zones);
+    };
   }
 
   private static RowFunction timestamp(CallSite site) {

@@ -84,6 +84,9 @@ final class TemporalReader {
       element.parts().forEach(this::read);
       return;
     }
+    if ("ekl".indexOf(element.code()) >= 0) {
+      skipSpace(); // Their padding.
+    }
     switch (element.code()) {
       case TemporalFormat.LITERAL -> readLiteral(element.source());
       case 'Y' -> {
@@ -206,7 +209,6 @@ final class TemporalReader {
   }
 
   private int readNumber(int mostDigits, int least, int most) {
-    skipSpace();
     int start = at;
     at = start + Math.min(readWhile("0123456789").length(), mostDigits);
     int number = Integer.parseInt(text, start, at, 10);

@@ -38,9 +38,10 @@ final class TemporalTextFunctions {
               .example(
                   "PARSE_TIMESTAMP('%F %T%z', '2024-01-01 09:00:00+0900')",
                   "TIMESTAMP '2024-01-01 00:00:00'"),
-          function("STRING(timestamp[, zone])", "A TIMESTAMP as CAST writes it, in a zone.")
+          function("STRING(x[, zone])", "A date or time as CAST writes it.")
               .example("STRING(TIMESTAMP '2024-01-01', '+01')", "'2024-01-01 01:00:00+01'")
-              .preparedRows("TIMESTAMP, STRING? -> STRING", TemporalTextFunctions::canonical));
+              .preparedRows("TIMESTAMP, STRING? -> STRING", TemporalTextFunctions::canonical)
+              .preparedRows("DATE|DATETIME|TIME -> STRING", TemporalTextFunctions::canonical));
 
   private TemporalTextFunctions() {}
 
@@ -78,6 +79,6 @@ final class TemporalTextFunctions {
 
   private static RowFunction canonical(CallSite site) {
     TimeZones zones = new TimeZones(site, 1);
-    return row -> ValueText.format(TIMESTAMP, row.value(0), zones.at(row));
+    return row -> ValueText.format((ScalarType) row.type(0), row.value(0), zones.at(row));
   }
 }
