@@ -14,7 +14,16 @@ public final class ColumnIds {
     return new Column(names.size() - 1, type);
   }
 
+  /// A new column with the same name and type.
+  public Column copy(Column column) {
+    return create(nameOf(column), column.type());
+  }
+
   public String nameOf(Column column) {
-    return names.get(column.id());
+    return nameOf(column.id());
+  }
+
+  public String nameOf(int id) {
+    return names.get(id);
   }
 }

@@ -1,6 +1,7 @@
 package dev.freshet.sql.relation;
 
 import dev.freshet.engine.function.Aggregation;
+import dev.freshet.engine.function.Operators;
 import dev.freshet.engine.plan.Exchange.Distribution;
 import dev.freshet.engine.plan.Expr;
 import dev.freshet.engine.plan.Expr.Column;
@@ -32,7 +33,11 @@ public sealed interface Relation {
   record Assignment(Column column, Expr value) {}
 
   /// A join whose sides do not name each other's columns. A cross join is INNER, on TRUE.
-  record Join(JoinKind kind, Relation left, Relation right, Expr condition) implements Relation {}
+  record Join(JoinKind kind, Relation left, Relation right, Expr condition) implements Relation {
+    public Join mirroredAs(JoinKind newKind) {
+      return new Join(newKind, /* left= */ right, /* right= */ left, condition);
+    }
+  }
 
   /// The keys, which keep their ids, then the measures. DISTINCT is keys alone.
   record Aggregate(Relation input, List<Column> keys, List<Measure> measures) implements Relation {}
@@ -42,7 +47,12 @@ public sealed interface Relation {
 
   record Sort(Relation input, List<SortKey> keys) implements Relation {}
 
-  record Limit(Relation input, long offset, long count) implements Relation {}
+  record Limit(Relation input, long offset, long count) implements Relation {
+    /// How many input rows it reads at most.
+    public long end() {
+      return offset + Math.min(count, Long.MAX_VALUE - offset);
+    }
+  }
 
   /// The rows of every input. `sources` has, for each input, its columns that become `columns`.
   record UnionAll(List<Relation> inputs, List<List<Column>> sources, List<Column> columns)
@@ -99,13 +109,22 @@ public sealed interface Relation {
       JoinKind kind,
       Relation probe,
       Relation build,
-      List<Key> keys,
+      List<HashKey> keys,
       Expr residual,
       @Nullable Column mark)
-      implements Relation {}
+      implements Relation {
+    /// The keys and the residual, as one condition.
+    public Expr condition() {
+      return Expressions.and(Lists.concat(Lists.map(keys, HashKey::toExpr), List.of(residual)));
+    }
+  }
 
   /// Columns of a hash join's two sides that must be equal.
-  record Key(Column probe, Column build, boolean nullSafe) {}
+  record HashKey(Column probe, Column build, boolean nullSafe) {
+    Expr toExpr() {
+      return Expressions.test(nullSafe ? Operators.NOT_DISTINCT : Operators.EQUAL, probe, build);
+    }
+  }
 
   /// One half of an aggregation. The first gives a column of state for each measure of the second.
   record AggregatePhase(Relation input, Phase phase, List<Column> keys, List<Measure> measures)

@@ -252,6 +252,17 @@ public final class Relations {
     return test.test(relation) || inputs(relation).stream().anyMatch(it -> contains(it, test));
   }
 
+  /// Whether a relation has exactly one row, whatever the data.
+  public static boolean hasOneRow(Relation relation) {
+    return switch (relation) {
+      case Values values -> values.rows().size() == 1;
+      case Aggregate aggregate -> aggregate.keys().isEmpty();
+      case Project _, Sort _, ApplyScalar _, ApplyExists _, ApplyIn _, MarkJoin _ ->
+          hasOneRow(inputs(relation).getFirst());
+      default -> false;
+    };
+  }
+
   /// The rows that meet all the conditions, of which there may be none.
   public static Relation filter(Relation input, List<Expr> conditions) {
     Expr condition = Expressions.and(conditions);

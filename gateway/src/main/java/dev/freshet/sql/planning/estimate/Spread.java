@@ -1,0 +1,98 @@
+package dev.freshet.sql.planning.estimate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.freshet.sql.relation.Relation.Scan;
+import dev.freshet.storage.segment.ColumnStatistics;
+import dev.freshet.storage.segment.Segments;
+import dev.freshet.storage.table.DataFile;
+import dev.freshet.storage.table.TableColumn;
+import dev.freshet.storage.type.Longs;
+import dev.freshet.storage.vector.FlatVector;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/// A guess at a column's values.
+///
+/// @param domain how many values its rows draw from. A filter on another column leaves this alone,
+///   which is what makes a join of two filtered tables come out right.
+/// @param distinct how many of those occur
+/// @param min the least as a [#position], or NaN if unknown
+/// @param nulls the share of rows that are NULL
+/// @param origin the scan that it comes from, if any
+public record Spread(
+    double domain, double distinct, double min, double max, double nulls, @Nullable Scan origin) {
+  private static final double USUAL_NULLS = 0.05;
+
+  /// All that is known of a column with this many values.
+  static Spread of(double distinct) {
+    return new Spread(distinct, distinct, Double.NaN, Double.NaN, USUAL_NULLS, null);
+  }
+
+  /// A stored column, from the statistics of its table's segments.
+  static Spread ofStored(Segments segments, Scan scan, TableColumn column) {
+    double min = Double.POSITIVE_INFINITY;
+    double max = Double.NEGATIVE_INFINITY;
+    double nulls = 0;
+    for (DataFile file : scan.table().files()) {
+      ColumnStatistics statistics = segments.open(file).statistics(column);
+      min = Math.min(min, extreme(statistics.min(), -1, min));
+      max = Math.max(max, extreme(statistics.max(), 1, max));
+      nulls += Arrays.stream(statistics.nullCount()).sum();
+    }
+    double rows = Math.max(1, rowsOf(scan));
+    double distinct =
+        Math.clamp((double) segments.distinctValues(scan.table().files(), column), 1, rows);
+    return new Spread(distinct, distinct, min, max, nulls / rows, scan);
+  }
+
+  static double rowsOf(Scan scan) {
+    return scan.table().files().stream().mapToDouble(DataFile::rows).sum();
+  }
+
+  /// Where a value lies on the number line, or NaN if it has no place there.
+  static double position(@Nullable Object value) {
+    return switch (value) {
+      case Number number -> number.doubleValue();
+      case LocalDate _, LocalDateTime _, Instant _ -> (double) Longs.unbox(requireNonNull(value));
+      case null, default -> Double.NaN;
+    };
+  }
+
+  boolean hasRange() {
+    return Double.isFinite(max - min) && min <= max;
+  }
+
+  /// In a relation with no more than this many rows.
+  Spread atMost(double count) {
+    return count >= distinct
+        ? this
+        : new Spread(domain, Math.max(1, count), min, max, nulls, origin);
+  }
+
+  /// After a condition on this column has kept a share of its values, between these bounds.
+  Spread narrowed(double share, double newMin, double newMax) {
+    return new Spread(
+        Math.max(1, domain * share), Math.max(1, distinct * share), newMin, newMax, 0, origin);
+  }
+
+  /// After an inner join has made it equal to another.
+  Spread equalTo(Spread other) {
+    double shared = Math.min(domain, other.domain);
+    double both = Math.max(1, distinct * other.distinct / Math.max(domain, other.domain));
+    return new Spread(shared, both, min, max, 0, origin);
+  }
+
+  private static double extreme(FlatVector bounds, int sign, double otherwise) {
+    int best = -1;
+    for (int row = 0; row < bounds.size(); row++) {
+      if (!bounds.isNull(row) && (best < 0 || sign * bounds.compareValues(row, bounds, best) > 0)) {
+        best = row;
+      }
+    }
+    return best < 0 ? otherwise : position(bounds.get(best));
+  }
+}
