@@ -2,6 +2,7 @@ package dev.freshet.sql.analysis;
 
 import static dev.freshet.storage.error.FreshetException.invalidQuery;
 
+import dev.freshet.engine.expression.Traits;
 import dev.freshet.engine.function.Aggregation;
 import dev.freshet.engine.function.aggregate.AggregateFunctions;
 import dev.freshet.engine.plan.Expr;
@@ -74,7 +75,7 @@ record AggregateBinder(ExpressionBinder binder) {
     List<SortKey> order = new ArrayList<>();
     for (OrderKey key : modifiers.orderBy()) {
       Expr value = QueryBinder.orderable(binder.bind(key.expression()).expr(), key);
-      if (!inputs.contains(value)) {
+      if (!inputs.contains(value) || Traits.isVolatile(value)) {
         if (modifiers.distinct()) {
           throw invalidQuery(
                   "An aggregate function that has both DISTINCT and ORDER BY arguments can only"
@@ -83,7 +84,7 @@ record AggregateBinder(ExpressionBinder binder) {
         }
         inputs.add(value);
       }
-      order.add(new SortKey(inputs.indexOf(value), key.descending(), key.nullsFirst()));
+      order.add(new SortKey(inputs.lastIndexOf(value), key.descending(), key.nullsFirst()));
     }
     return order;
   }

@@ -124,7 +124,7 @@ record CallBinder(ExpressionBinder binder) {
     for (Argument argument : arguments) {
       boolean cast =
           argument instanceof Typed value
-              && !(value instanceof Typed.UntypedNull)
+              && !value.isUntyped()
               && value.type() instanceof ScalarType
               && value.type() != BYTES;
       converted.add(

@@ -55,7 +55,7 @@ final class Coercions {
       return 0;
     }
     return switch (value) {
-      case Typed.UntypedNull _ -> 1;
+      case Typed.UntypedNull _, Typed.Failure _ -> 1;
       case Typed.Decimal decimal ->
           target == NUMERIC && decimal.exact().abs().compareTo(NUMERIC_BOUND) < 0 ? 1 : IMPOSSIBLE;
       case Typed.Constant _ when value.type() == STRING ->
@@ -81,6 +81,9 @@ final class Coercions {
     if (value instanceof Typed.Constructed constructed) {
       return convertParts(constructed, target, this::coerce);
     }
+    if (value instanceof Typed.Failure(Call call)) {
+      return new Call(call.function(), call.arguments(), target, call.safe());
+    }
     if (value instanceof Typed.Decimal decimal) {
       return new Literal(Decimals.normalize(decimal.exact()), NUMERIC);
     }
@@ -105,12 +108,13 @@ final class Coercions {
     if (value instanceof Typed.Constructed constructed && !safe && fits(constructed, target)) {
       return convertParts(constructed, target, (part, type) -> cast(part, type, false));
     }
-    // Bad text fails only if the cast is evaluated, so it is not parsed here.
-    boolean parses = value instanceof Typed.Constant && value.type() == STRING;
-    if (value.type().equals(target) || (allows(value, target) && !parses)) {
+    boolean castable = ScalarFunctions.canCast(value.type(), target);
+    // Bad text must fail only if the cast is evaluated and not safe, so it is not parsed here.
+    boolean mayHoldText = value.type() == STRING || value instanceof Typed.Constructed;
+    if (value.type().equals(target) || (allows(value, target) && !(mayHoldText && castable))) {
       return coerce(value, target);
     }
-    if (!ScalarFunctions.canCast(value.type(), target)) {
+    if (!castable) {
       throw invalidQuery("Invalid cast from " + value.type() + " to " + target);
     }
     return new Call(Operators.CAST, List.of(value.expr()), target, safe);

@@ -1,5 +1,6 @@
 package dev.freshet.sql.analysis;
 
+import dev.freshet.engine.expression.Traits;
 import dev.freshet.engine.plan.Expr;
 import dev.freshet.engine.plan.Expr.Column;
 import dev.freshet.sql.relation.Expressions;
@@ -44,6 +45,11 @@ final class Deferred {
     Column column = analysis.newColumn(name, value.type());
     pending.put(column, new Alias(value));
     return column;
+  }
+
+  /// A value that can be repeated and compared: one like `RAND()` gets a column of its own.
+  Expr stable(Expr value) {
+    return Traits.isVolatile(value) ? alias("", value) : value;
   }
 
   void subquery(List<Column> outputs, List<Column> inputs, UnaryOperator<Relation> apply) {

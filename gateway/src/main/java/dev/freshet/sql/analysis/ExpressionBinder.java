@@ -7,6 +7,7 @@ import static dev.freshet.storage.type.ScalarType.BYTES;
 
 import dev.freshet.engine.expression.Evaluator;
 import dev.freshet.engine.plan.Expr;
+import dev.freshet.engine.plan.Expr.Call;
 import dev.freshet.engine.plan.Expr.Literal;
 import dev.freshet.sql.analysis.Scope.Named;
 import dev.freshet.sql.analysis.Scope.Range;
@@ -164,9 +165,9 @@ record ExpressionBinder(
       case Dot dot -> fixed(dot(dot));
       case CastExpression cast -> fixed(cast(cast));
       case Subscript subscript -> fixed(new OperatorBinder(this).subscript(subscript));
-      case Operation operation -> fixed(new OperatorBinder(this).operation(operation));
+      case Operation operation -> new OperatorBinder(this).operation(operation);
       case CaseExpression choice -> fixed(new ConditionalBinder(this).caseExpression(choice));
-      case FunctionCall call -> fixed(new CallBinder(this).call(call));
+      case FunctionCall call -> called(new CallBinder(this).call(call));
       case Extract extract -> fixed(new CallBinder(this).extract(extract));
       case ScalarSubquery subquery -> fixed(new SubqueryBinder(this).scalar(subquery.query()));
       case ArraySubquery subquery -> fixed(new SubqueryBinder(this).array(subquery.query()));
@@ -221,6 +222,12 @@ record ExpressionBinder(
   private Expr cast(CastExpression cast) {
     Typed operand = bind(cast.operand());
     return coercions().cast(operand, Types.plain(cast.type(), "CAST expressions"), cast.safe());
+  }
+
+  private static Typed called(Expr result) {
+    return result instanceof Call call && call.function().equals("error")
+        ? new Typed.Failure(call)
+        : fixed(result);
   }
 
   private static Typed fixed(Expr value) {

@@ -16,6 +16,7 @@ import dev.freshet.sql.syntax.FromItem.PathItem;
 import dev.freshet.sql.syntax.FromItem.SubqueryItem;
 import dev.freshet.sql.syntax.FromItem.UnnestItem;
 import dev.freshet.sql.syntax.Identifier;
+import dev.freshet.sql.syntax.Path;
 import dev.freshet.sql.syntax.SqlExpression;
 import dev.freshet.sql.syntax.SqlExpression.Dot;
 import dev.freshet.sql.syntax.SqlExpression.Name;
@@ -27,6 +28,7 @@ import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.Field;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.type.ArrayType;
+import dev.freshet.storage.type.StructType;
 import dev.freshet.storage.type.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,12 +62,12 @@ record FromBinder(Analysis analysis, Deferred deferred, Scope outer) {
   }
 
   /// The item as an UNNEST, if it is one or is a path from a visible alias, like `orders.lines`.
-  static @Nullable UnnestItem asUnnest(FromItem item, Scope visible) {
+  @Nullable UnnestItem asUnnest(FromItem item, Scope visible) {
     if (!(item instanceof PathItem path)) {
       return item instanceof UnnestItem unnest ? unnest : null;
     }
     List<String> parts = path.path().parts();
-    if (parts.size() == 1 || !visible.startsPath(parts.getFirst(), parts.get(1))) {
+    if (parts.size() == 1 || !startsAtName(path.path(), visible)) {
       return null;
     }
     Position position = item.position();
@@ -106,6 +108,19 @@ record FromBinder(Analysis analysis, Deferred deferred, Scope outer) {
     rows.unnest(elements, Expr.TRUE, false);
     rows.orderedBy(elements.offset());
     return new Source(rows, elements.scope());
+  }
+
+  /// A table's alias may be spelled like a dataset, and wins if it has the column.
+  private boolean startsAtName(Path path, Scope visible) {
+    List<String> parts = path.parts();
+    return switch (visible.find(parts.getFirst()).orElse(null)) {
+      case Scope.Range range ->
+          Scope.column(range.columns(), parts.get(1)).isPresent()
+              || (parts.size() == 2
+                  && !analysis.context().catalog().exists(analysis.names().table(path).dataset()));
+      case Named column -> column.value().type() instanceof StructType;
+      case null -> false;
+    };
   }
 
   private Source path(PathItem item) {

@@ -48,7 +48,7 @@ final class JoinBinder {
   }
 
   Source bind() {
-    UnnestItem unnest = FromBinder.asUnnest(join.right(), left.scope());
+    UnnestItem unnest = from.asUnnest(join.right(), left.scope());
     boolean conditional = join.on() != null || !join.using().isEmpty();
     if (join.operator() == JoinOperator.CROSS && conditional) {
       throw invalidQuery("ON and USING cannot be used with a cross join");

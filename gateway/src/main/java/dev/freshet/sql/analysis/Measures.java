@@ -30,7 +30,7 @@ final class Measures {
       throw invalidQuery("Aggregations of aggregations are not allowed");
     }
     return columns.computeIfAbsent(
-        new Use(aggregation, inputs.stream().map(deferred::inline).toList()),
+        new Use(aggregation, inputs.stream().map(deferred::inline).map(deferred::stable).toList()),
         _ -> analysis.newColumn(aggregation.function(), aggregation.type()));
   }
 

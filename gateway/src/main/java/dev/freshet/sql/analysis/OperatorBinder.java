@@ -34,13 +34,19 @@ record OperatorBinder(ExpressionBinder binder) {
   private static final Set<String> SUBSCRIPTS =
       Set.of("OFFSET", "ORDINAL", "SAFE_OFFSET", "SAFE_ORDINAL");
 
-  Expr operation(Operation operation) {
+  Typed operation(Operation operation) {
     Operator operator = operation.operator();
     List<SqlExpression> operands = operation.operands();
     if (operands.stream().anyMatch(IntervalExpression.class::isInstance)) {
-      return shift(operator, operands);
+      return new Typed.Fixed(shift(operator, operands));
     }
     List<Typed> values = binder.bindAll(operands);
+    Expr result = operator(operator, values);
+    // A plus sign leaves a literal as it is.
+    return operator == Operator.PLUS ? values.getFirst() : new Typed.Fixed(result);
+  }
+
+  private Expr operator(Operator operator, List<Typed> values) {
     return switch (operator) {
       case AND -> logical(Operators.AND, operator, values);
       case OR -> logical(Operators.OR, operator, values);

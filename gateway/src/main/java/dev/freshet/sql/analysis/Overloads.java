@@ -2,6 +2,7 @@ package dev.freshet.sql.analysis;
 
 import static dev.freshet.storage.error.FreshetException.invalidQuery;
 import static dev.freshet.storage.type.ScalarType.NUMERIC;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.freshet.engine.function.Signature;
@@ -43,17 +44,26 @@ final class Overloads {
       List<? extends Argument> arguments,
       Coercions coercions) {
     Overloads call = new Overloads(arguments);
-    Candidate best = null;
+    List<Candidate> cheapest = new ArrayList<>();
     for (Signature signature : signatures) {
       Candidate candidate = call.consider(signature);
-      if (candidate != null && (best == null || candidate.cost() < best.cost())) {
-        best = candidate;
+      if (candidate != null) {
+        cheapest.removeIf(other -> other.cost() > candidate.cost());
+        if (cheapest.isEmpty() || cheapest.getFirst().cost() == candidate.cost()) {
+          cheapest.add(candidate);
+        }
       }
     }
-    if (best == null) {
-      throw call.noMatch(callee, signatures);
+    // A string literal costs the same as any date or time, so only its text can tell them apart.
+    FreshetException firstFailure = null;
+    for (Candidate candidate : cheapest) {
+      try {
+        return call.convert(candidate, coercions);
+      } catch (FreshetException failure) {
+        firstFailure = requireNonNullElse(firstFailure, failure);
+      }
     }
-    return call.convert(best, coercions);
+    throw firstFailure == null ? call.noMatch(callee, signatures) : firstFailure;
   }
 
   private @Nullable Candidate consider(Signature signature) {

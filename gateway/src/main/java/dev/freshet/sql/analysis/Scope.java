@@ -109,16 +109,6 @@ record Scope(
     return Optional.empty();
   }
 
-  /// Whether `first.second` in a FROM clause starts at a visible name, rather than at a dataset
-  /// that happens to be called the same.
-  boolean startsPath(String first, String second) {
-    return switch (find(first).orElse(null)) {
-      case Range range -> range.columns().stream().anyMatch(c -> second.equalsIgnoreCase(c.name()));
-      case Named column -> column.value().type() instanceof StructType;
-      case null -> false;
-    };
-  }
-
   Optional<Target> findHere(String name) {
     for (Range range : ranges) {
       if (range.alias().is(name)) {

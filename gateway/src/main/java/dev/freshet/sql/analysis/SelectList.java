@@ -25,8 +25,9 @@ import java.util.TreeMap;
 record SelectList(ExpressionBinder binder) {
   /// A selected value, and the deferred column by which later clauses refer to it.
   record Item(String name, Typed value, Column column) {
+    /// As a key to group by. Two calls of `RAND()` are two keys, though they look alike.
     Named named() {
-      return new Named(name, value.expr());
+      return new Named(name, Traits.isVolatile(value.expr()) ? column : value.expr());
     }
   }
 
@@ -97,7 +98,7 @@ record SelectList(ExpressionBinder binder) {
       throw invalidQuery("Dot-star is not supported for type " + struct.type()).at(star.position());
     }
     // Every field must come from the same evaluation.
-    return Named.fieldsOf(Traits.isVolatile(struct) ? binder.deferred().alias("", struct) : struct);
+    return Named.fieldsOf(binder.deferred().stable(struct));
   }
 
   private static FreshetException missing(Identifier name, String list) {

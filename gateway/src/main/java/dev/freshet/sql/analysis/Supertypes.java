@@ -18,8 +18,7 @@ final class Supertypes {
 
   /// Literals follow the other values if they can: a NUMERIC column and `0.5` are NUMERIC.
   static Optional<Type> of(List<Typed> values) {
-    List<Typed> typed =
-        values.stream().filter(value -> !(value instanceof Typed.UntypedNull)).toList();
+    List<Typed> typed = values.stream().filter(value -> !value.isUntyped()).toList();
     if (typed.isEmpty()) {
       return Optional.of(INT64);
     }

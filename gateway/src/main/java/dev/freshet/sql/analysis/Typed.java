@@ -3,6 +3,7 @@ package dev.freshet.sql.analysis;
 import static dev.freshet.storage.type.ScalarType.INT64;
 
 import dev.freshet.engine.plan.Expr;
+import dev.freshet.engine.plan.Expr.Call;
 import dev.freshet.engine.plan.Expr.Literal;
 import dev.freshet.storage.type.StructType;
 import dev.freshet.storage.type.Type;
@@ -24,6 +25,11 @@ sealed interface Typed extends Argument {
     return this instanceof UntypedNull ? "NULL" : type().toString();
   }
 
+  /// Whether any type will do for this value.
+  default boolean isUntyped() {
+    return this instanceof UntypedNull || this instanceof Failure;
+  }
+
   /// A value whose type is settled.
   record Fixed(Expr expr) implements Typed {}
 
@@ -40,6 +46,9 @@ sealed interface Typed extends Argument {
       return new Literal(null, INT64);
     }
   }
+
+  /// A call of ERROR, which has no value and so takes any type.
+  record Failure(Call expr) implements Typed {}
 
   /// An ARRAY or STRUCT constructor that names no type, and so converts part by part.
   record Constructed(Expr expr, List<Typed> parts) implements Typed {}

@@ -32,6 +32,10 @@ class ExpressionTypesTest {
           id * 0.5 -> FLOAT64
           total * id -> NUMERIC
           100.00 * total -> NUMERIC
+          total * +0.5 -> NUMERIC
+          IF(TRUE, city, ERROR('no')) -> STRING
+          TIME('2026-01-31 12:00:00') -> TIME
+          SAFE_CAST(STRUCT('x' AS a) AS STRUCT<a DATE>) -> STRUCT<a DATE>
           total * weight -> FLOAT64
           total * 1e100 -> FLOAT64
           SQRT(id) -> FLOAT64

@@ -79,6 +79,7 @@ class QueryBindingTest {
           SELECT id FROM orders WHERE id -> WHERE clause should return type BOOL, but returns INT64 at [1:29]
           SELECT id FROM orders ORDER BY tags -> ORDER BY does not support expressions of type ARRAY<STRING> at [1:32]
           SELECT id FROM orders, cities -> Column name id is ambiguous at [1:8]
+          SELECT 1 FROM orders o, o.tagz -> Name tagz not found inside o; Did you mean tags? at [1:25]
           SELECT 1 FROM orders, orders -> Duplicate table alias orders in the same FROM clause at [1:23]
           SELECT 1 FROM orders o, (SELECT o.id) -> Unrecognized name: o at [1:33]
           SELECT 1 FROM orders o FULL JOIN o.tags ON TRUE -> Array scan is not allowed with FULL JOIN at [1:24]
@@ -92,6 +93,18 @@ class QueryBindingTest {
           """)
   void saysWhatIsWrong(String sql, String message) {
     assertThatThrownBy(() -> shop.run(sql)).hasMessage(message);
+  }
+
+  @Test
+  void keepsVolatileValuesApart() {
+    String sql = "SELECT RAND(), RAND(), SUM(RAND()), SUM(RAND()) FROM orders GROUP BY 1, 2";
+    var group = (Relation.Aggregate) shop.select(sql).root();
+
+    assertThat(group.keys()).hasSize(2);
+    assertThat(group.measures())
+        .extracting(Relation.Measure::inputs)
+        .hasSize(2)
+        .doesNotHaveDuplicates();
   }
 
   @Test

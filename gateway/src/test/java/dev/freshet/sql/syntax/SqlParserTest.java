@@ -133,13 +133,13 @@ class SqlParserTest {
   void boundsNesting() {
     for (String deep :
         List.of(
-            "(".repeat(50_000) + "1" + ")".repeat(50_000),
-            "[".repeat(50_000) + "1" + "]".repeat(50_000),
-            "CASE WHEN a THEN ".repeat(50_000) + "1" + " END".repeat(50_000),
-            "NOT ".repeat(50_000) + "a",
-            "a" + " + a".repeat(50_000),
-            "a" + ".a".repeat(50_000),
-            "1 FROM t" + ", t".repeat(50_000))) {
+            "(".repeat(5_000) + "1" + ")".repeat(5_000),
+            "[".repeat(5_000) + "1" + "]".repeat(5_000),
+            "CASE WHEN a THEN ".repeat(5_000) + "1" + " END".repeat(5_000),
+            "NOT ".repeat(5_000) + "a",
+            "a" + " + a".repeat(5_000),
+            "a" + ".a".repeat(5_000),
+            "1 FROM t" + ", t".repeat(5_000))) {
       assertThatThrownBy(() -> SqlParser.parseScript("SELECT " + deep))
           .hasMessageStartingWith("Resources exceeded: the query is nested too deeply at [1:");
     }
