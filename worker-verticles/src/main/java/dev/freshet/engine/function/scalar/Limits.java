@@ -11,6 +11,10 @@ final class Limits {
 
   static final int MAX_VALUE_BYTES = 100 << 20;
   static final int MAX_GENERATED_ELEMENTS = 10_000_000;
+
+  /// For NUMERIC and FLOAT64, whose elements are boxed on the way.
+  static final int MAX_GENERATED_FRACTIONS = 1 << 20;
+
   private static final int MAX_BATCH_BYTES = 256 << 20;
 
   private Limits() {}

@@ -5,9 +5,7 @@ import static dev.freshet.storage.error.FreshetException.invalidQuery;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
 import dev.freshet.engine.function.CallSite;
-import dev.freshet.storage.type.ValueText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -50,21 +48,9 @@ final class RegexpFunctions {
   private static Function<CallSite, RowFunction> matching(
       BiFunction<Row, Pattern, @Nullable Object> body) {
     return _ -> {
-      Compiled<Pattern> patterns = new Compiled<>(1, RegexpFunctions::compile);
+      Compiled<Pattern> patterns = new Compiled<>(1, Regexps::compile);
       return row -> body.apply(row, patterns.at(row));
     };
-  }
-
-  private static Pattern compile(String regexp) {
-    try {
-      return Pattern.compile(regexp);
-    } catch (PatternSyntaxException e) {
-      throw invalidQuery(
-          "Cannot parse regular expression: "
-              + e.getDescription()
-              + ": "
-              + ValueText.excerpt(e.getPattern()));
-    }
   }
 
   private static @Nullable String extract(Row row, Pattern pattern) {

@@ -3,7 +3,9 @@ package dev.freshet.engine.function.scalar;
 import static dev.freshet.storage.error.FreshetException.invalidQuery;
 import static dev.freshet.storage.type.Longs.MICROS_PER_DAY;
 import static dev.freshet.storage.type.ScalarType.DATE;
+import static dev.freshet.storage.type.ScalarType.FLOAT64;
 import static dev.freshet.storage.type.ScalarType.INT64;
+import static dev.freshet.storage.type.ScalarType.NUMERIC;
 import static dev.freshet.storage.type.ScalarType.TIMESTAMP;
 
 import dev.freshet.engine.function.CallSite;
@@ -134,10 +136,12 @@ final class Sequences {
   }
 
   private static void checkCount(Row row, double strides) {
-    if (strides >= Limits.MAX_GENERATED_ELEMENTS) {
+    boolean isBoxed = row.type(0) == NUMERIC || row.type(0) == FLOAT64;
+    int limit = isBoxed ? Limits.MAX_GENERATED_FRACTIONS : Limits.MAX_GENERATED_ELEMENTS;
+    if (strides >= limit) {
       throw invalidQuery(
           "The sequence from %s to %s produced too many elements: the limit is %s"
-              .formatted(row.shown(0), row.shown(1), Limits.MAX_GENERATED_ELEMENTS));
+              .formatted(row.shown(0), row.shown(1), limit));
     }
   }
 }
