@@ -1,0 +1,103 @@
+package dev.freshet.server;
+
+import dev.freshet.server.api.http.BrowserGuard;
+import dev.freshet.server.api.http.Replies;
+import dev.freshet.server.api.http.RequestLimit;
+import dev.freshet.server.api.node.ConsoleFiles;
+import dev.freshet.server.api.node.NodeApi;
+import dev.freshet.server.api.rest.RestApi;
+import dev.freshet.server.api.stream.StreamApi;
+import dev.freshet.server.job.Failures;
+import dev.freshet.server.job.JobService;
+import dev.freshet.shard.NodeRuntime;
+import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.error.Reason;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import java.net.InetAddress;
+
+/// The node's one port. Its event loop only moves bytes.
+final class HttpVerticle extends VerticleBase {
+  private final InetAddress address;
+  private final NodeOptions options;
+  private final NodeRuntime runtime;
+  private final JobService jobs;
+  private final RestApi rest;
+  private volatile int port;
+
+  HttpVerticle(
+      InetAddress address,
+      NodeOptions options,
+      NodeRuntime runtime,
+      JobService jobs,
+      RestApi rest) {
+    this.address = address;
+    this.options = options;
+    this.runtime = runtime;
+    this.jobs = jobs;
+    this.rest = rest;
+  }
+
+  /// The port that it listens on, once started.
+  int port() {
+    return port;
+  }
+
+  @Override
+  public Future<?> start() {
+    var settings =
+        new HttpServerOptions()
+            .setHandle100ContinueAutomatically(true)
+            .setMaxChunkSize(64 << 10)
+            .setMaxWebSocketFrameSize(RequestLimit.MAX_BYTES)
+            .setMaxWebSocketMessageSize(RequestLimit.MAX_BYTES)
+            // Compression would run on the event loop.
+            .setPerMessageWebSocketCompressionSupported(false)
+            .setPerFrameWebSocketCompressionSupported(false);
+    return vertx
+        .createHttpServer(settings)
+        .requestHandler(routes())
+        .listen(options.port(), address.getHostAddress())
+        .onSuccess(server -> port = server.actualPort())
+        .recover(failure -> Future.failedFuture(cannotListen(failure)));
+  }
+
+  private FreshetException cannotListen(Throwable failure) {
+    return FreshetException.invalid(
+        "Cannot listen on %s:%d: %s"
+            .formatted(options.host(), options.port(), failure.getMessage()));
+  }
+
+  private Router routes() {
+    Router router = Router.router(vertx);
+    router.route().handler(new BrowserGuard(address.isLoopbackAddress(), options.allowedOrigins()));
+    new NodeApi(runtime).mount(router);
+    if (runtime.membership().self().role().servesClients()) {
+      StreamApi.mount(router, context, jobs);
+      rest.mount(router, context);
+      ConsoleFiles.mount(router);
+    }
+    router.route().handler(HttpVerticle::notFound).failureHandler(HttpVerticle::failed);
+    return router.errorHandler(400, HttpVerticle::failed);
+  }
+
+  private static void notFound(RoutingContext http) {
+    String request = http.request().method() + " " + http.request().path();
+    Replies.error(http.response(), new FreshetException(Reason.NOT_FOUND, "Not found: " + request));
+  }
+
+  private static void failed(RoutingContext http) {
+    Throwable failure = http.failure();
+    // The router itself gives a status below 500 to a request that it cannot read.
+    FreshetException known =
+        failure == null || http.statusCode() < 500
+            ? FreshetException.invalid("Malformed request: " + http.request().uri())
+            : Failures.report(failure);
+    if (!http.response().headWritten()) {
+      Replies.error(http.response(), known);
+    }
+  }
+}

@@ -1,0 +1,132 @@
+package dev.freshet.server;
+
+import dev.freshet.cluster.membership.ClusterOptions;
+import dev.freshet.cluster.membership.HazelcastMembership;
+import dev.freshet.cluster.membership.LocalMembership;
+import dev.freshet.cluster.membership.Membership;
+import dev.freshet.server.api.rest.RestApi;
+import dev.freshet.server.job.Failures;
+import dev.freshet.server.job.JobRequest;
+import dev.freshet.server.job.JobService;
+import dev.freshet.server.mixer.Mixer;
+import dev.freshet.shard.NodeRuntime;
+import dev.freshet.storage.blob.DirectoryStore;
+import dev.freshet.storage.catalog.Catalog;
+import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.segment.Segments;
+import io.reactivex.rxjava3.plugins.RxJavaPlugins;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.net.InetAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.UnknownHostException;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/// A running Freshet node.
+public final class Node {
+  private final NodeRuntime runtime;
+  private final JobService jobs;
+  private final RestApi rest;
+  private final String deployment;
+  private final URI address;
+  private @Nullable Future<Void> closed;
+
+  /// Starts a node, and completes once it can serve. A mistake in the options, such as a port in
+  /// use, fails it with a [FreshetException].
+  public static Future<Node> start(NodeOptions options) {
+    // RxJava's default prints a query's failure that comes just after its cancellation.
+    RxJavaPlugins.setErrorHandler(Failures::report);
+    return onOwnThread(() -> open(options));
+  }
+
+  private static Node open(NodeOptions options) throws URISyntaxException {
+    InetAddress host = resolve(options.host());
+    var segments = new Segments(new DirectoryStore(options.store()));
+    ClusterOptions cluster = options.cluster();
+    Membership membership =
+        (cluster == null
+                ? LocalMembership.start(options.threads())
+                : HazelcastMembership.start(cluster))
+            .await();
+    Supplier<Future<Void>> undo = membership::close;
+    try {
+      NodeRuntime runtime =
+          NodeRuntime.start(membership, segments, options.queryMemoryBytes()).await();
+      undo = runtime::close;
+      return new Node(options, host, segments, runtime);
+    } catch (Exception failure) {
+      undo.get().await();
+      throw failure;
+    }
+  }
+
+  private Node(NodeOptions options, InetAddress host, Segments segments, NodeRuntime runtime)
+      throws URISyntaxException {
+    var catalog = new Catalog(segments.store());
+    this.runtime = runtime;
+    this.jobs = new JobService(catalog, segments, new Mixer(runtime));
+    this.rest = new RestApi(catalog, jobs, options.store().resolve(".uploads"));
+    var http = new HttpVerticle(host, options, runtime, jobs, rest);
+    this.deployment = runtime.membership().vertx().deployVerticle(http).await();
+    String name = host.isAnyLocalAddress() ? "127.0.0.1" : options.host();
+    this.address = new URI("http", null, name, http.port(), null, null, null);
+  }
+
+  private static InetAddress resolve(String host) {
+    try {
+      return InetAddress.getByName(host);
+    } catch (UnknownHostException _) {
+      throw FreshetException.invalid("Cannot listen on " + host + ": unknown host");
+    }
+  }
+
+  /// Where clients on this machine reach it, with no path.
+  public URI address() {
+    return address;
+  }
+
+  /// Runs a script in the default project, and drops its result.
+  public Future<Void> runScript(String sql) {
+    Promise<Void> done = Promise.promise();
+    var _ = jobs.script(JobRequest.of(sql)).events().subscribe(_ -> {}, done::fail, done::complete);
+    return done.future();
+  }
+
+  /// Stops listening, stops every job, and leaves the cluster.
+  public synchronized Future<Void> close() {
+    if (closed == null) {
+      closed = onOwnThread(this::shutDown).mapEmpty();
+    }
+    return closed;
+  }
+
+  private Node shutDown() {
+    try {
+      runtime.membership().vertx().undeploy(deployment).await();
+      jobs.close();
+      rest.close();
+    } finally {
+      runtime.close().await();
+    }
+    return this;
+  }
+
+  /// Starting and stopping block, and outlive the event loops that could otherwise report on them.
+  private static Future<Node> onOwnThread(Callable<Node> work) {
+    Promise<Node> result = Promise.promise();
+    Thread.ofPlatform()
+        .name("freshet-node")
+        .start(
+            () -> {
+              try {
+                result.complete(work.call());
+              } catch (Throwable failure) {
+                result.tryFail(failure);
+              }
+            });
+    return result.future();
+  }
+}

@@ -1,0 +1,26 @@
+package dev.freshet.server;
+
+import dev.freshet.cluster.membership.ClusterOptions;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// How to run a node.
+///
+/// @param port 0 for any free one
+/// @param threads the size of the compute pool
+/// @param queryMemoryBytes what running queries may hold together
+/// @param allowedOrigins the other sites whose pages may call this node
+/// @param cluster absent for a node alone
+public record NodeOptions(
+    Path store,
+    String host,
+    int port,
+    int threads,
+    long queryMemoryBytes,
+    List<String> allowedOrigins,
+    @Nullable ClusterOptions cluster) {
+  public NodeOptions {
+    allowedOrigins = List.copyOf(allowedOrigins);
+  }
+}

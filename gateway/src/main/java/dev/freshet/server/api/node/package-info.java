@@ -1,0 +1,5 @@
+/// What a node serves about itself: health, metrics, its cluster, and the console.
+@NullMarked
+package dev.freshet.server.api.node;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,88 @@
+package dev.freshet.server.api.rest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.freshet.server.job.JobRequest;
+import dev.freshet.server.json.Json;
+import dev.freshet.server.json.JsonFields;
+import dev.freshet.server.mixer.Reporting;
+import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.type.ValueText;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.UUID;
+
+/// Reads BigQuery's `JobConfigurationQuery`, and the `QueryRequest` that abbreviates it.
+final class QueryConfiguration {
+  private static final List<String> JOB_OPTIONS = List.of("labels", "jobTimeoutMs", "dryRun");
+
+  /// The fields of a `QueryRequest` that shape the call and its reply, not the query.
+  private static final List<String> CALL_OPTIONS =
+      List.of(
+          "kind",
+          "location",
+          "requestId",
+          "timeoutMs",
+          "maxResults",
+          "formatOptions",
+          "jobCreationMode",
+          "preserveNulls");
+
+  private QueryConfiguration() {}
+
+  /// The `Job` that a `QueryRequest` stands for. Sent again with its `requestId`, a request gets
+  /// the same job id.
+  static ObjectNode asJob(ObjectNode request) {
+    var fields = new JsonFields(request, "");
+    ObjectNode job = Json.object();
+    ObjectNode configuration = job.putObject("configuration");
+    configuration.setAll(request.deepCopy().retain(JOB_OPTIONS));
+    configuration.set("query", request.deepCopy().remove(JOB_OPTIONS).remove(CALL_OPTIONS));
+    ObjectNode reference = job.putObject("jobReference").put("location", fields.text("location"));
+    String requestId = fields.text("requestId", "");
+    if (!requestId.isEmpty()) {
+      byte[] identity = (requestId + configuration).getBytes(UTF_8);
+      reference.put("jobId", "job_" + UUID.nameUUIDFromBytes(identity));
+    }
+    return job;
+  }
+
+  static JobRequest read(JobSpec spec) {
+    var query = new JsonFields(spec.details(), "configuration.query");
+    if (query.flag("useLegacySql", false)) {
+      throw FreshetException.notImplemented("legacy SQL; set useLegacySql to false");
+    }
+    ZoneId zone = timeZone(query);
+    var request =
+        new JobRequest(
+            query.requiredText("query"),
+            spec.project(),
+            query.has("defaultDataset")
+                ? DatasetRoutes.name(query.object("defaultDataset"), spec.project())
+                : null,
+            query.objects("queryParameters").stream()
+                .map(parameter -> RestParameters.given(parameter, zone))
+                .toList(),
+            zone,
+            Reporting.NONE);
+    // Whether parameters have names tells their mode.
+    query.accept("priority", "useQueryCache", "parameterMode");
+    // These mean something only with a destination table, or in legacy SQL.
+    query.accept("createDisposition", "writeDisposition", "allowLargeResults", "flattenResults");
+    query.refuseUnbuilt();
+    return request;
+  }
+
+  private static ZoneId timeZone(JsonFields query) {
+    ZoneId zone = JobRequest.DEFAULT_TIME_ZONE;
+    for (JsonFields property : query.objects("connectionProperties")) {
+      String key = property.requiredText("key");
+      if (!key.equals("time_zone")) {
+        throw FreshetException.notImplemented("the connection property " + key);
+      }
+      zone = ValueText.zone(property.requiredText("value"));
+    }
+    return zone;
+  }
+}

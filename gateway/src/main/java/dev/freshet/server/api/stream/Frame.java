@@ -1,0 +1,135 @@
+package dev.freshet.server.api.stream;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.freshet.server.job.JobEvent;
+import dev.freshet.server.job.JobStats;
+import dev.freshet.server.json.Json;
+import dev.freshet.server.json.JsonValues;
+import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.error.Position;
+import dev.freshet.storage.table.Field;
+import dev.freshet.storage.type.ArrayType;
+import dev.freshet.storage.type.StructType;
+import dev.freshet.storage.type.Type;
+import dev.freshet.storage.vector.Batch;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// A server's message, encoded.
+///
+/// @param status the HTTP status of a reply that begins with it
+record Frame(Kind kind, byte[] json, int status) {
+  /// How a frame counts in flow control.
+  enum Kind {
+    /// It costs one credit.
+    ROWS,
+    /// It ends its query.
+    LAST,
+    OTHER
+  }
+
+  static Frame of(@Nullable String id, String jobId, JobEvent event) {
+    return switch (event) {
+      case JobEvent.Schema(List<Field> fields) ->
+          frame(
+              Kind.OTHER,
+              "schema",
+              id,
+              out -> {
+                out.writeStringField("jobId", jobId);
+                writeFields(
+                    out,
+                    fields.stream().map(f -> new StructType.Field(f.name(), f.type())).toList());
+              });
+      case JobEvent.Progress(double progress) ->
+          frame(Kind.OTHER, "progress", id, out -> out.writeNumberField("progress", progress));
+      case JobEvent.Partial(double progress, Batch rows, boolean truncated) ->
+          frame(
+              Kind.OTHER,
+              "partial",
+              id,
+              out -> {
+                out.writeNumberField("progress", progress);
+                writeRows(out, rows);
+                out.writeBooleanField("truncated", truncated);
+              });
+      case JobEvent.Rows(Batch rows) -> frame(Kind.ROWS, "rows", id, out -> writeRows(out, rows));
+      case JobEvent.Done(JobStats stats) ->
+          frame(Kind.LAST, "done", id, out -> writeStats(out, stats));
+      case JobEvent.Loaded _ -> throw new IllegalArgumentException("Not an event of a script");
+    };
+  }
+
+  static Frame error(@Nullable String id, FreshetException failure) {
+    Json.Content body =
+        out -> {
+          out.writeStringField("reason", failure.reason().wireName());
+          out.writeStringField("message", failure.getMessage());
+          if (failure.position() instanceof Position(int line, int column)) {
+            out.writeNumberField("line", line);
+            out.writeNumberField("column", column);
+          }
+        };
+    return new Frame(Kind.LAST, encode("error", id, body), failure.reason().httpStatus());
+  }
+
+  private static Frame frame(Kind kind, String type, @Nullable String id, Json.Content body) {
+    return new Frame(kind, encode(type, id, body), 200);
+  }
+
+  private static byte[] encode(String type, @Nullable String id, Json.Content body) {
+    return Json.bytes(
+        out -> {
+          out.writeStartObject();
+          out.writeStringField("type", type);
+          if (id != null) {
+            out.writeStringField("id", id);
+          }
+          body.writeTo(out);
+          out.writeEndObject();
+        });
+  }
+
+  private static void writeFields(JsonGenerator out, List<StructType.Field> fields)
+      throws IOException {
+    out.writeArrayFieldStart("fields");
+    for (StructType.Field field : fields) {
+      out.writeStartObject();
+      out.writeStringField("name", field.name());
+      out.writeStringField("type", field.type().toString());
+      Type value = field.type() instanceof ArrayType(Type element) ? element : field.type();
+      if (value instanceof StructType struct) {
+        writeFields(out, struct.fields());
+      }
+      out.writeEndObject();
+    }
+    out.writeEndArray();
+  }
+
+  private static void writeRows(JsonGenerator out, Batch rows) throws IOException {
+    out.writeArrayFieldStart("rows");
+    JsonValues.STREAM.writeRows(out, rows);
+    out.writeEndArray();
+  }
+
+  private static void writeStats(JsonGenerator out, JobStats stats) throws IOException {
+    JobStats.Cost cost = stats.cost();
+    out.writeObjectFieldStart("stats");
+    out.writeNumberField("totalRows", stats.totalRows());
+    Long affectedRows = stats.affectedRows();
+    if (affectedRows != null) {
+      out.writeNumberField("affectedRows", affectedRows);
+    }
+    out.writeNumberField("elapsedMs", stats.elapsed().toMillis());
+    out.writeNumberField("bytesProcessed", cost.bytesProcessed());
+    out.writeNumberField("bytesRead", cost.bytesRead());
+    out.writeNumberField("rowsScanned", cost.rowsScanned());
+    out.writeNumberField("partitionsScanned", cost.partitionsScanned());
+    out.writeNumberField("partitionsTotal", cost.partitionsTotal());
+    out.writeNumberField("shuffleBytes", cost.shuffleBytes());
+    out.writeNumberField("spillBytes", 0); // A query that outgrows its memory fails.
+    out.writeObjectField("stages", stats.stages());
+    out.writeEndObject();
+  }
+}

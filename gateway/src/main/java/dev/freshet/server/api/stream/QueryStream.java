@@ -1,0 +1,140 @@
+package dev.freshet.server.api.stream;
+
+import dev.freshet.server.job.Failures;
+import dev.freshet.server.job.Job;
+import dev.freshet.storage.error.FreshetException;
+import io.reactivex.rxjava3.subscribers.DisposableSubscriber;
+import io.vertx.core.Context;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/// Moves one query's frames to its client, as fast as credit and the connection allow.
+///
+/// It asks the job for another frame only when one has left, so a client that stops reading stops
+/// the scan. Its state belongs to the connection's event loop.
+final class QueryStream {
+  /// Enough for a small result's schema, rows and done to need no second request.
+  private static final int FRAMES_AHEAD = 3;
+
+  private static final String CANCELLED = "the client asked to stop";
+
+  /// Where frames go. It calls [QueryStream#flush] when it has room again.
+  interface Connection {
+    boolean isFull();
+
+    void send(Frame frame);
+  }
+
+  private final Context eventLoop;
+  private final Connection connection;
+  private final @Nullable String id;
+  private final Job job;
+  private final Queue<Frame> waiting = new ArrayDeque<>();
+  private final JobSubscriber subscriber = new JobSubscriber();
+  private long credit;
+  private boolean cancelled;
+  private boolean ended;
+
+  QueryStream(Context eventLoop, Connection connection, @Nullable String id, Job job, long credit) {
+    this.eventLoop = eventLoop;
+    this.connection = connection;
+    this.id = id;
+    this.job = job;
+    this.credit = credit;
+  }
+
+  void start() {
+    String jobId = Job.newId();
+    job.events().map(event -> Frame.of(id, jobId, event)).subscribe(subscriber);
+  }
+
+  void grant(long frames) {
+    credit += Math.min(frames, QueryMessage.UNLIMITED - credit);
+    flush();
+  }
+
+  /// Stops the query, and tells the client how it ended.
+  void cancel() {
+    cancelled = true;
+    job.cancel(CANCELLED);
+    flush();
+  }
+
+  /// Stops the query of a client that has gone.
+  void abandon() {
+    ended = true;
+    waiting.clear();
+    subscriber.dispose();
+  }
+
+  void flush() {
+    // The job may have finished with these rows still here. Since it has rows, it is not a write.
+    if (cancelled && waiting.stream().anyMatch(frame -> frame.kind() == Frame.Kind.ROWS)) {
+      fail(Job.stopped(CANCELLED));
+    }
+    while (!waiting.isEmpty() && !connection.isFull()) {
+      Frame.Kind kind = waiting.element().kind();
+      if (kind == Frame.Kind.ROWS) {
+        if (credit == 0) {
+          return;
+        }
+        credit--;
+      }
+      connection.send(waiting.remove());
+      if (!ended) {
+        subscriber.requestOne();
+      }
+    }
+  }
+
+  /// Puts the error ahead of rows that wait, so that it needs no credit.
+  private void fail(FreshetException failure) {
+    ended = true;
+    waiting.removeIf(frame -> frame.kind() != Frame.Kind.OTHER);
+    waiting.add(Frame.error(id, failure));
+  }
+
+  /// Hears the job on its threads, and passes what it hears to the event loop.
+  private final class JobSubscriber extends DisposableSubscriber<Frame> {
+    @Override
+    protected void onStart() {
+      request(FRAMES_AHEAD);
+    }
+
+    void requestOne() {
+      request(1);
+    }
+
+    @Override
+    public void onNext(Frame frame) {
+      onEventLoop(
+          () -> {
+            ended = frame.kind() == Frame.Kind.LAST;
+            waiting.add(frame);
+          });
+    }
+
+    @Override
+    public void onError(Throwable failure) {
+      FreshetException known =
+          failure instanceof FreshetException reported ? reported : Failures.report(failure);
+      onEventLoop(() -> fail(known));
+    }
+
+    @Override
+    public void onComplete() {
+      // The `done` frame has said so.
+    }
+
+    private void onEventLoop(Runnable change) {
+      eventLoop.runOnContext(
+          _ -> {
+            if (!ended) {
+              change.run();
+              flush();
+            }
+          });
+    }
+  }
+}

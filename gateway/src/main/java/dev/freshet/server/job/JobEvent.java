@@ -1,0 +1,28 @@
+package dev.freshet.server.job;
+
+import dev.freshet.server.load.LoadResult;
+import dev.freshet.storage.table.Field;
+import dev.freshet.storage.vector.Batch;
+import java.util.List;
+
+/// What a job reports. A script gives its last statement's schema, then progress or partials, then
+/// rows, then done. A load gives only [Loaded].
+public sealed interface JobEvent {
+  /// The result's columns. A statement with no result has none.
+  record Schema(List<Field> fields) implements JobEvent {}
+
+  /// The share of splits read, from 0 to 1.
+  record Progress(double progress) implements JobEvent {}
+
+  /// The answer so far, or its first rows if `truncated`.
+  record Partial(double progress, Batch rows, boolean truncated) implements JobEvent {}
+
+  /// The next rows of the exact result: at least one, and few enough for one frame.
+  record Rows(Batch rows) implements JobEvent {}
+
+  /// The result is whole, and every change is durable.
+  record Done(JobStats stats) implements JobEvent {}
+
+  /// A load has committed.
+  record Loaded(LoadResult result) implements JobEvent {}
+}

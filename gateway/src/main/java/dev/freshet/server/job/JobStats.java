@@ -1,0 +1,43 @@
+package dev.freshet.server.job;
+
+import dev.freshet.server.mixer.StageStats;
+import dev.freshet.sql.planning.PlannedQuery;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// What a script did. The costs are sums over its statements; the rest describes the last one.
+///
+/// @param statementType BigQuery's name for the kind of statement, or SCRIPT for several
+/// @param affectedRows for DML
+public record JobStats(
+    String statementType,
+    long totalRows,
+    @Nullable Long affectedRows,
+    Duration elapsed,
+    Cost cost,
+    List<StageStats> stages) {
+
+  /// What was read and moved.
+  ///
+  /// @param bytesProcessed BigQuery's logical size of the columns and partitions needed
+  public record Cost(
+      long bytesProcessed,
+      long bytesRead,
+      long rowsScanned,
+      long partitionsScanned,
+      long partitionsTotal,
+      long shuffleBytes) {
+    static final Cost NONE = new Cost(0, 0, 0, 0, 0, 0);
+
+    Cost plus(PlannedQuery plan, List<StageStats> stages) {
+      return new Cost(
+          bytesProcessed + plan.bytesProcessed(),
+          bytesRead + stages.stream().mapToLong(StageStats::bytesRead).sum(),
+          rowsScanned + stages.stream().mapToLong(StageStats::rowsScanned).sum(),
+          partitionsScanned + plan.partitionsScanned(),
+          partitionsTotal + plan.partitionsTotal(),
+          shuffleBytes + stages.stream().mapToLong(StageStats::shuffleBytes).sum());
+    }
+  }
+}

@@ -1,0 +1,111 @@
+package dev.freshet.server.job;
+
+import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.table.Field;
+import dev.freshet.storage.type.ScalarType;
+import dev.freshet.storage.vector.Allocator;
+import dev.freshet.storage.vector.ArrayVector;
+import dev.freshet.storage.vector.Batch;
+import dev.freshet.storage.vector.BytesVector;
+import dev.freshet.storage.vector.FlatVector;
+import dev.freshet.storage.vector.StructVector;
+import dev.freshet.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+
+/// Prepares a result's batches for clients: checks them, and cuts them to a frame's size.
+final class ResultRows {
+  /// JSON takes at most six times a value's size, so a frame stays under a mebibyte.
+  private static final long MAX_SLICE_BYTES = 160 << 10;
+
+  private static final long MAX_ROW_BYTES = 100 << 20;
+  private static final int BYTES_PER_VALUE = 8;
+
+  private ResultRows() {}
+
+  /// The same rows in order, in slices that are small or have one row.
+  static List<Batch> slices(Batch batch, List<Field> fields) {
+    Batch rows = flatten(batch);
+    for (int i = 0; i < fields.size(); i++) {
+      FlatVector column = rows.column(i).flatten(Allocator.HEAP);
+      for (int row = 0; !(column.type() instanceof ScalarType) && row < rows.size(); row++) {
+        refuseNullElements(column, row, fields.get(i).name());
+      }
+    }
+    List<Batch> slices = new ArrayList<>();
+    int from = 0;
+    while (from < rows.size()) {
+      int to = Math.max(endOfSlice(rows, from), from + 1);
+      if (size(rows, from) > MAX_ROW_BYTES) {
+        throw FreshetException.resourcesExceeded(
+            "a row of the result is larger than " + (MAX_ROW_BYTES >> 20) + " MiB");
+      }
+      slices.add(rows.slice(from, to, Allocator.HEAP));
+      from = to;
+    }
+    return slices;
+  }
+
+  /// As many of the first rows as make a small slice, which may be none.
+  static Batch head(Batch batch) {
+    Batch rows = flatten(batch);
+    return rows.slice(0, endOfSlice(rows, 0), Allocator.HEAP);
+  }
+
+  private static Batch flatten(Batch batch) {
+    return new Batch(
+        batch.size(),
+        batch.columns().stream().<Vector>map(column -> column.flatten(Allocator.HEAP)).toList());
+  }
+
+  private static int endOfSlice(Batch rows, int from) {
+    long bytes = 0;
+    for (int row = from; row < rows.size(); row++) {
+      bytes += size(rows, row);
+      if (bytes > MAX_SLICE_BYTES) {
+        return row;
+      }
+    }
+    return rows.size();
+  }
+
+  private static long size(Batch rows, int row) {
+    long bytes = 0;
+    for (Vector column : rows.columns()) {
+      bytes += size((FlatVector) column, row);
+    }
+    return bytes;
+  }
+
+  private static long size(FlatVector vector, int row) {
+    long bytes = BYTES_PER_VALUE;
+    if (vector instanceof BytesVector text && !text.isNull(row)) {
+      bytes += text.length(row);
+    } else if (vector instanceof ArrayVector array && !array.isNull(row)) {
+      for (int element = array.starts()[row]; element < array.ends()[row]; element++) {
+        bytes += size(array.elements(), element);
+      }
+    } else if (vector instanceof StructVector struct && !struct.isNull(row)) {
+      for (FlatVector field : struct.fields()) {
+        bytes += size(field, row);
+      }
+    }
+    return bytes;
+  }
+
+  private static void refuseNullElements(FlatVector vector, int row, String column) {
+    if (vector instanceof ArrayVector array && !array.isNull(row)) {
+      for (int element = array.starts()[row]; element < array.ends()[row]; element++) {
+        if (array.elements().isNull(element)) {
+          throw FreshetException.invalidQuery(
+              "Array cannot have a null element; error in writing field " + column);
+        }
+        refuseNullElements(array.elements(), element, column);
+      }
+    } else if (vector instanceof StructVector struct && !struct.isNull(row)) {
+      for (FlatVector field : struct.fields()) {
+        refuseNullElements(field, row, column);
+      }
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package dev.freshet.server.job;
+
+import dev.freshet.server.mixer.QueryEvent;
+import dev.freshet.server.mixer.Reporting;
+import dev.freshet.server.statement.Cancellation;
+import dev.freshet.server.statement.Execution;
+import dev.freshet.server.statement.Parameters;
+import dev.freshet.server.statement.StatementContext;
+import dev.freshet.server.statement.StatementRunner;
+import dev.freshet.sql.planning.PlannedQuery;
+import dev.freshet.sql.syntax.SqlParser;
+import dev.freshet.sql.syntax.Statement;
+import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.vector.Batch;
+import io.reactivex.rxjava3.core.Flowable;
+import io.reactivex.rxjava3.core.Scheduler;
+import java.time.Duration;
+import java.util.List;
+
+/// One run of a script. Nothing runs unless all of it parses; each statement then commits by
+/// itself, and the first failure ends the run.
+final class ScriptRun {
+  private final StatementRunner runner;
+  private final Scheduler jobThreads;
+  private final JobRequest request;
+  private final Cancellation cancellation;
+  private final long startNanos = System.nanoTime();
+  private JobStats.Cost cost = JobStats.Cost.NONE;
+  private long totalRows;
+
+  ScriptRun(
+      StatementRunner runner, Scheduler jobThreads, JobRequest request, Cancellation cancellation) {
+    this.runner = runner;
+    this.jobThreads = jobThreads;
+    this.request = request;
+    this.cancellation = cancellation;
+  }
+
+  /// Blocks until only the last statement's result is left to compute, and returns its events.
+  Flowable<JobEvent> start() {
+    List<Statement> statements = SqlParser.parseScript(request.sql());
+    var context =
+        new StatementContext(
+            request.project(),
+            request.defaultDataset(),
+            Parameters.read(request.parameters()),
+            request.timeZone(),
+            cancellation);
+    if (statements.size() == 1) {
+      Execution only = runner.run(statements.getFirst(), context, request.reporting());
+      return events(only, only.statementType());
+    }
+    Statement statement = statements.getFirst();
+    try {
+      for (Statement next : statements.subList(1, statements.size())) {
+        Execution execution = runner.run(statement, context, Reporting.NONE);
+        // Nobody sees this result, but its errors count.
+        cancellation
+            .guard(execution.events())
+            .ofType(QueryEvent.Done.class)
+            .blockingForEach(done -> addCost(execution, done));
+        statement = next;
+      }
+      return events(runner.run(statement, context, request.reporting()), "SCRIPT");
+    } catch (FreshetException failure) {
+      throw failure.at(statement.position()); // So the user knows which statements took effect.
+    }
+  }
+
+  private Flowable<JobEvent> events(Execution execution, String statementType) {
+    boolean hasResult = !execution.fields().isEmpty();
+    Flowable<QueryEvent> source = execution.events();
+    // A prefetch of one, twice, is all that stands between the client's demand and the mixer.
+    Flowable<JobEvent> events =
+        (hasResult ? source.observeOn(jobThreads, false, 1) : source)
+            .concatMapIterable(event -> translate(event, execution, statementType), 1)
+            .startWithItem(new JobEvent.Schema(execution.fields()));
+    // Without a result the statement has committed, and it is too late to stop.
+    return hasResult ? cancellation.guard(events) : events;
+  }
+
+  private List<JobEvent> translate(QueryEvent event, Execution execution, String statementType) {
+    return switch (event) {
+      case QueryEvent.Progress(double progress) -> List.of(new JobEvent.Progress(progress));
+      case QueryEvent.Partial(double progress, Batch rows, boolean truncated) -> {
+        Batch head = ResultRows.head(rows);
+        yield List.of(new JobEvent.Partial(progress, head, truncated || head.size() < rows.size()));
+      }
+      case QueryEvent.Rows(Batch rows) -> {
+        totalRows += rows.size();
+        yield ResultRows.slices(rows, execution.fields()).stream()
+            .<JobEvent>map(JobEvent.Rows::new)
+            .toList();
+      }
+      case QueryEvent.Done done -> {
+        addCost(execution, done);
+        Duration elapsed = Duration.ofNanos(System.nanoTime() - startNanos);
+        yield List.of(
+            new JobEvent.Done(
+                new JobStats(
+                    statementType,
+                    totalRows,
+                    execution.affectedRows(),
+                    elapsed,
+                    cost,
+                    done.stages())));
+      }
+    };
+  }
+
+  private void addCost(Execution execution, QueryEvent.Done done) {
+    PlannedQuery plan = execution.plan();
+    if (plan != null) {
+      cost = cost.plus(plan, done.stages());
+    }
+  }
+}

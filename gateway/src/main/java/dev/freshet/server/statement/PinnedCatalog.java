@@ -1,0 +1,35 @@
+package dev.freshet.server.statement;
+
+import dev.freshet.sql.analysis.CatalogView;
+import dev.freshet.storage.catalog.Catalog;
+import dev.freshet.storage.catalog.Dataset;
+import dev.freshet.storage.table.DatasetName;
+import dev.freshet.storage.table.Entity;
+import dev.freshet.storage.table.TableName;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/// The catalog as one statement sees it: each dataset stays at the version first read.
+final class PinnedCatalog implements CatalogView {
+  private final Catalog catalog;
+  private final Map<DatasetName, Optional<Dataset>> pinned = new HashMap<>();
+
+  PinnedCatalog(Catalog catalog) {
+    this.catalog = catalog;
+  }
+
+  @Override
+  public boolean exists(DatasetName dataset) {
+    return pin(dataset).isPresent();
+  }
+
+  @Override
+  public Optional<Entity> find(TableName name) {
+    return pin(name.dataset()).flatMap(dataset -> dataset.find(name.table()));
+  }
+
+  private Optional<Dataset> pin(DatasetName dataset) {
+    return pinned.computeIfAbsent(dataset, catalog::dataset);
+  }
+}

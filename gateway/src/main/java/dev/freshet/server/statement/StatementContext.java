@@ -1,0 +1,13 @@
+package dev.freshet.server.statement;
+
+import dev.freshet.storage.table.DatasetName;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/// What all the statements of a script share.
+public record StatementContext(
+    String project,
+    @Nullable DatasetName defaultDataset,
+    Parameters parameters,
+    ZoneId timeZone,
+    Cancellation cancellation) {}

@@ -1,0 +1,131 @@
+package dev.freshet.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.freshet.server.TestNode.Response;
+import dev.freshet.storage.error.FreshetException;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.UpgradeRejectedException;
+import io.vertx.core.http.WebSocket;
+import io.vertx.core.http.WebSocketConnectOptions;
+import io.vertx.junit5.VertxExtension;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@ExtendWith(VertxExtension.class)
+class NodeTest {
+  @TempDir static Path store;
+  private static TestNode node;
+
+  @BeforeAll
+  static void start(Vertx vertx) {
+    node = new TestNode(vertx, store);
+  }
+
+  @AfterAll
+  static void stop() {
+    node.close();
+  }
+
+  @Test
+  void reportsOnItself() {
+    assertThat(node.get("/healthz").status()).isEqualTo(200);
+    assertThat(node.get("/readyz").status()).isEqualTo(200);
+    assertThat(node.get("/v1/cluster").json().path("nodes").findValuesAsText("role"))
+        .containsExactly("all");
+    node.run("CREATE TABLE d.three AS SELECT * FROM UNNEST([1, 2, 3]) n");
+    long splits = node.metric("freshet_splits_scanned_total");
+    long rows = node.metric("freshet_rows_scanned_total");
+    assertThat(node.answer("SELECT SUM(n * n) FROM d.three")).isEqualTo("[[\"14\"]]");
+    assertThat(node.metric("freshet_splits_scanned_total")).isEqualTo(splits + 1);
+    assertThat(node.metric("freshet_rows_scanned_total")).isEqualTo(rows + 3);
+  }
+
+  @Test
+  void aPortInUseGetsAPlainMessage(@TempDir Path other) {
+    assertThatThrownBy(() -> Node.start(TestNode.options(other, node.port())).await())
+        .isInstanceOf(FreshetException.class)
+        .hasMessageStartingWith("Cannot listen on 127.0.0.1:" + node.port() + ": ");
+  }
+
+  @Test
+  void servesAssetsUnderAStrictPolicyAndNothingElseFromTheClassPath() {
+    Response asset = node.get("/assets/probe.js");
+    assertThat(asset.body()).contains("probe");
+    assertThat(asset.headers().get("Content-Type")).contains("javascript");
+    assertThat(asset.headers().get("Content-Security-Policy")).startsWith("default-src 'self';");
+    assertThat(asset.headers().get("X-Content-Type-Options")).isEqualTo("nosniff");
+    for (String path :
+        List.of("../../simplelogger.properties", "..%2F..%2Fsimplelogger.properties")) {
+      assertThat(node.get("/assets/" + path).status()).isEqualTo(404);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/%zz", "/bigquery/v2/projects/p/queries/j?maxResults=%zz", "/v1/stream"})
+  void aMalformedRequestIsInvalid(String uri) {
+    assertThat(node.get(uri).error()).startsWith("400 invalid: ");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "localhost:1, 200",
+    "127.0.0.1, 200",
+    "[::1]:9050, 200",
+    "rebound.test:9050, 403",
+    "127.0.0.1.rebound.test, 403",
+  })
+  void servesOnlyLoopbackNames(String host, int status) {
+    assertThat(node.get("/v1/cluster", Map.of("Host", host)).status()).isEqualTo(status);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"http://other.test", "null", "http://127.0.0.1:1", "http://app.test"})
+  void refusesOtherOrigins(String origin, Vertx vertx) {
+    byte[] create = "{\"sql\":\"CREATE SCHEMA planted\"}".getBytes(UTF_8);
+    Response reply = node.send(HttpMethod.POST, "/v1/query", Map.of("Origin", origin), create);
+    assertThat(reply.error()).startsWith("403 accessDenied").contains(origin, "--allow-origin");
+    assertThat(node.answer("DROP SCHEMA planted")).startsWith("notFound");
+    assertThatThrownBy(() -> connect(vertx, origin))
+        .isInstanceOfSatisfying(
+            UpgradeRejectedException.class, e -> assertThat(e.getStatus()).isEqualTo(403));
+  }
+
+  @Test
+  void admitsItsOwnOriginAndAllowedOnesWithCors(Vertx vertx) {
+    String own = "http://127.0.0.1:" + node.port();
+    assertThat(node.get("/v1/cluster", Map.of("Origin", own)).status()).isEqualTo(200);
+    assertThat(connect(vertx, own).isClosed()).isFalse();
+    assertThat(connect(vertx, TestNode.ALLOWED_ORIGIN).isClosed()).isFalse();
+
+    Map<String, String> asking =
+        Map.of("Origin", TestNode.ALLOWED_ORIGIN, "Access-Control-Request-Headers", "content-type");
+    Response preflight = node.send(HttpMethod.OPTIONS, "/v1/query", asking, new byte[0]);
+    assertThat(preflight.status()).isEqualTo(204);
+    assertThat(preflight.headers().get("Access-Control-Allow-Headers")).isEqualTo("content-type");
+    assertThat(node.get("/v1/cluster", asking).headers().get("Access-Control-Allow-Origin"))
+        .isEqualTo(TestNode.ALLOWED_ORIGIN);
+  }
+
+  private static WebSocket connect(Vertx vertx, String origin) {
+    var options =
+        new WebSocketConnectOptions()
+            .setHost("127.0.0.1")
+            .setPort(node.port())
+            .setURI("/v1/stream")
+            .putHeader("Origin", origin);
+    return vertx.createWebSocketClient().connect(options).await();
+  }
+}

@@ -1,0 +1,1 @@
+// A probe for the routes that serve the console.
