@@ -103,6 +103,8 @@
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
               <includeScope>runtime</includeScope>
               <stripVersion>true</stripVersion>
+              <!-- Jackson 2 and 3 have artifacts of the same name. -->
+              <prependGroupId>true</prependGroupId>
               <silent>true</silent>
             </configuration>
           </execution>

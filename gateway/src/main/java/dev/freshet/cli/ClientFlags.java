@@ -1,0 +1,24 @@
+package dev.freshet.cli;
+
+import dev.freshet.cli.client.ApiClient;
+import java.net.URI;
+import picocli.CommandLine.Option;
+
+/// The flags of every command that talks to a server.
+final class ClientFlags {
+  static final String DEFAULT_PROJECT = "local";
+
+  @Option(
+      names = "--url",
+      paramLabel = "URL",
+      description = "The server. Default: ${DEFAULT-VALUE}. FRESHET_TOKEN holds a token for it.")
+  String url = "http://127.0.0.1:9050";
+
+  @Option(names = "--project", paramLabel = "ID", description = "Default: ${DEFAULT-VALUE}.")
+  String project = DEFAULT_PROJECT;
+
+  ApiClient client() {
+    URI address = ApiClient.address(url);
+    return new ApiClient(address, project, System.getenv("FRESHET_TOKEN"));
+  }
+}

@@ -1,0 +1,101 @@
+package dev.freshet.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.freshet.cli.display.Screen;
+import dev.freshet.cli.display.TerminalText;
+import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.error.Reason;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/// The entry point, and the streams that every command uses.
+@Command(
+    name = "freshet",
+    description = "A self-hosted, BigQuery-compatible warehouse whose answers stream.")
+public final class Freshet {
+  /// What a shell reports for a command that Ctrl-C ended.
+  private static final int INTERRUPTED = 130;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  final InputStream in;
+  final Screen out;
+  final Screen err;
+
+  Freshet(InputStream in, Screen out, Screen err) {
+    this.in = in;
+    this.out = out;
+    this.err = err;
+  }
+
+  public static void main(String[] arguments) {
+    Screen out = Screen.ofOutput(writer(FileDescriptor.out));
+    Screen err = Screen.ofErrors(writer(FileDescriptor.err));
+    System.exit(new Freshet(System.in, out, err).run(arguments));
+  }
+
+  /// Unlike a writer over `System.out`, this one can tell that its pipe has closed.
+  private static PrintWriter writer(FileDescriptor stream) {
+    return new PrintWriter(new FileOutputStream(stream), false, UTF_8);
+  }
+
+  /// Runs a command, and gives its exit status.
+  int run(String... arguments) {
+    try {
+      return new CommandLine(this)
+          .addSubcommand(new DemoCommand(this))
+          .addSubcommand(new ServeCommand(this))
+          .addSubcommand(new QueryCommand(this))
+          .addSubcommand(new LoadCommand(this))
+          .setOut(out.writer())
+          .setErr(err.writer())
+          .setExpandAtFiles(false)
+          .setCaseInsensitiveEnumValuesAllowed(true)
+          .setParameterExceptionHandler((mistake, _) -> reportUsage(mistake))
+          .setExecutionExceptionHandler((failure, _, _) -> report(failure))
+          .execute(arguments);
+    } finally {
+      out.writer().flush();
+      err.writer().flush();
+    }
+  }
+
+  private int reportUsage(ParameterException mistake) {
+    CommandLine command = mistake.getCommandLine();
+    err.println(TerminalText.lines(String.valueOf(mistake.getMessage())));
+    UnmatchedArgumentException.printSuggestions(mistake, err.writer());
+    if (command.getSubcommands().isEmpty()) {
+      err.println("See `" + command.getCommandSpec().qualifiedName() + " --help`.");
+    } else {
+      command.usage(err.writer());
+    }
+    return ExitCode.USAGE;
+  }
+
+  /// Tells the user of a failure, and gives the exit status for it.
+  int report(Throwable thrown) {
+    FreshetException failure = FreshetException.from(thrown);
+    out.erase();
+    err.erase();
+    err.println("Error: " + TerminalText.lines(failure.getMessage()));
+    if (failure.reason() == Reason.INTERNAL_ERROR && failure.getCause() != null) {
+      failure.getCause().printStackTrace(err.writer());
+    }
+    return failure.reason() == Reason.STOPPED ? INTERRUPTED : ExitCode.SOFTWARE;
+  }
+}

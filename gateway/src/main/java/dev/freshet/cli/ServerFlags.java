@@ -1,0 +1,150 @@
+package dev.freshet.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.freshet.cluster.membership.ClusterOptions;
+import dev.freshet.cluster.membership.Role;
+import dev.freshet.server.NodeOptions;
+import dev.freshet.storage.error.FreshetException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/// The flags of `serve`, which `demo` takes too.
+final class ServerFlags {
+  private static final Pattern URL = Pattern.compile("(\\w+)://.*");
+  private static final int DEFAULT_CLUSTER_PORT = 5701;
+  private static final int MAX_PORT = 65_535;
+  private static final int MAX_THREADS = 1024;
+
+  /// The rest of the heap is for caches, buffers and garbage.
+  private static final double QUERIES_SHARE_OF_HEAP = 0.6;
+
+  @Option(
+      names = "--store",
+      paramLabel = "DIR",
+      description = "Where the data lives. Default: ./freshet-data, or temporary for demo.")
+  @Nullable String store;
+
+  @Option(names = "--ephemeral", description = "Use a temporary store, deleted on exit.")
+  boolean ephemeral;
+
+  @Option(names = "--host", paramLabel = "HOST", description = "Default: ${DEFAULT-VALUE}.")
+  String host = "127.0.0.1";
+
+  @Option(
+      names = "--port",
+      paramLabel = "PORT",
+      description = "Default: ${DEFAULT-VALUE}. 0 takes any free port.")
+  int port = 9050;
+
+  @Option(
+      names = "--memory",
+      paramLabel = "SIZE",
+      converter = MemorySize.class,
+      description = "Memory for the whole process, such as 4G. Default: half the machine's.")
+  @Nullable Long memory;
+
+  @Option(names = "--threads", paramLabel = "N", description = "Default: one for each core.")
+  int threads = Runtime.getRuntime().availableProcessors();
+
+  @Option(
+      names = "--allow-origin",
+      paramLabel = "ORIGIN",
+      description = "Let pages from this origin call the server. Repeatable.")
+  List<String> allowedOrigins = new ArrayList<>();
+
+  @Option(names = "--init", paramLabel = "FILE.sql", description = "Run this script at the start.")
+  @Nullable Path init;
+
+  @Option(
+      names = "--cluster-port",
+      paramLabel = "PORT",
+      description = "Be part of a cluster, on this port. Default with --join: 5701.")
+  @Nullable Integer clusterPort;
+
+  @Option(
+      names = "--join",
+      paramLabel = "HOST:PORT",
+      split = ",",
+      description = "The cluster ports of other nodes, which use the same store.")
+  List<String> join = new ArrayList<>();
+
+  @Option(
+      names = "--role",
+      paramLabel = "all|gateway|worker",
+      description = "What this node does in a cluster. Default: all.")
+  Role role = Role.ALL;
+
+  /// The store that was named, or `fallback`. Null stands for a temporary one.
+  @Nullable Path storeOr(@Nullable Path fallback) {
+    if (store == null) {
+      return ephemeral ? null : fallback;
+    }
+    if (ephemeral) {
+      throw FreshetException.invalid("--ephemeral and --store cannot be used together");
+    }
+    Matcher url = URL.matcher(store);
+    if (url.matches()) {
+      throw FreshetException.notImplemented(
+          "a store at " + url.group(1) + "://. Give --store a directory");
+    }
+    return Path.of(store);
+  }
+
+  /// The script that `--init` names.
+  @Nullable String initScript() {
+    if (init == null) {
+      return null;
+    }
+    requireGateway("--init");
+    try {
+      return Inputs.sql(Inputs.open(init), init.toString());
+    } catch (IOException e) {
+      throw Inputs.unreadable(init, e);
+    }
+  }
+
+  void requireGateway(String what) {
+    if (!role.servesClients()) {
+      throw FreshetException.invalid(what + " runs SQL, which a node with --role worker cannot");
+    }
+  }
+
+  NodeOptions nodeOptions(Path storeDirectory) {
+    checkRange("--port", port, 0, MAX_PORT);
+    checkRange("--threads", threads, 1, MAX_THREADS);
+    long heap = Runtime.getRuntime().maxMemory();
+    if (memory != null && heap > memory) {
+      throw FreshetException.invalid(
+          "The heap is bigger than --memory. Start with the freshet launcher, and with no -Xmx");
+    }
+    long queryBytes = (long) (heap * QUERIES_SHARE_OF_HEAP);
+    return new NodeOptions(
+        storeDirectory, host, port, threads, queryBytes, allowedOrigins, cluster());
+  }
+
+  private @Nullable ClusterOptions cluster() {
+    if (clusterPort == null && join.isEmpty()) {
+      if (role != Role.ALL) {
+        throw FreshetException.invalid("--role needs a cluster: give --cluster-port and --join");
+      }
+      return null;
+    }
+    int ownPort = requireNonNullElse(clusterPort, DEFAULT_CLUSTER_PORT);
+    checkRange("--cluster-port", ownPort, 0, MAX_PORT);
+    return new ClusterOptions(host, ownPort, join, role, threads);
+  }
+
+  private static void checkRange(String flag, int value, int least, int most) {
+    if (value < least || value > most) {
+      throw FreshetException.invalid(
+          flag + " must be from " + least + " to " + most + ", not " + value);
+    }
+  }
+}
