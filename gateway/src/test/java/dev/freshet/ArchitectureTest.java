@@ -75,6 +75,31 @@ class ArchitectureTest {
         .check(CLASSES);
   }
 
+  @Test
+  void onlyTheCommandsThatServeKnowTheServer() {
+    noClasses()
+        .that()
+        .resideInAPackage(within("cli"))
+        .and()
+        .haveNameNotMatching(".*\\.(ServeCommand|DemoCommand|Serving|ServerFlags)(\\$.*)?")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            within("server"), within("sql"), within("shard"), within("engine"), within("cluster"))
+        .check(CLASSES);
+  }
+
+  @Test
+  void commandsKnowNothingInsideANode() {
+    noClasses()
+        .that()
+        .resideInAPackage(within("cli"))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(within("server.*"), within("sql"), within("shard"), within("engine"))
+        .check(CLASSES);
+  }
+
   private static String within(String layer) {
     return "dev.freshet." + layer + "..";
   }

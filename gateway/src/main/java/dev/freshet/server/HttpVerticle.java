@@ -51,6 +51,8 @@ final class HttpVerticle extends VerticleBase {
     var settings =
         new HttpServerOptions()
             .setHandle100ContinueAutomatically(true)
+            // An upload that asks to upgrade to HTTP/2 can hang, as curl's does.
+            .setHttp2ClearTextEnabled(false)
             .setMaxChunkSize(64 << 10)
             .setMaxWebSocketFrameSize(RequestLimit.MAX_BYTES)
             .setMaxWebSocketMessageSize(RequestLimit.MAX_BYTES)

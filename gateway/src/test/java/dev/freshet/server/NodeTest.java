@@ -61,6 +61,13 @@ class NodeTest {
   }
 
   @Test
+  void declinesAnUpgradeToHttp2() {
+    Map<String, String> upgrade =
+        Map.of("Connection", "Upgrade, HTTP2-Settings", "Upgrade", "h2c", "HTTP2-Settings", "");
+    assertThat(node.get("/healthz", upgrade).status()).isEqualTo(200);
+  }
+
+  @Test
   void servesAssetsUnderAStrictPolicyAndNothingElseFromTheClassPath() {
     Response asset = node.get("/assets/probe.js");
     assertThat(asset.body()).contains("probe");

@@ -11,6 +11,7 @@ import dev.freshet.sql.planning.PlannedQuery;
 import dev.freshet.sql.syntax.SqlParser;
 import dev.freshet.sql.syntax.Statement;
 import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.error.Position;
 import dev.freshet.storage.vector.Batch;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Scheduler;
@@ -61,7 +62,12 @@ final class ScriptRun {
             .blockingForEach(done -> addCost(execution, done));
         statement = next;
       }
-      return events(runner.run(statement, context, request.reporting()), "SCRIPT");
+      Position last = statement.position();
+      return events(runner.run(statement, context, request.reporting()), "SCRIPT")
+          .onErrorResumeNext(
+              failure ->
+                  Flowable.error(
+                      failure instanceof FreshetException known ? known.at(last) : failure));
     } catch (FreshetException failure) {
       throw failure.at(statement.position()); // So the user knows which statements took effect.
     }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.freshet.storage.error.FreshetException;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -67,7 +68,8 @@ public final class JsonFields {
     if (isAbsent(value)) {
       return fallback;
     }
-    return switch (value.asText()) {
+    // Python's client writes `True` in a URL.
+    return switch (value.asText().toLowerCase(Locale.ROOT)) {
       case "true" -> true;
       case "false" -> false;
       default -> throw invalid(name, "true or false");

@@ -67,6 +67,7 @@ class ScriptTest {
                 """))
         .contains("division by zero")
         .endsWith("at [2:1]");
+    assertThat(node.answer("SELECT 1; SELECT 1 / n FROM d.half")).endsWith("at [1:11]");
     assertThat(node.answer("SELECT n FROM d.half")).isEqualTo("[[\"0\"]]");
   }
 

@@ -87,7 +87,9 @@ public final class RestApi implements AutoCloseable {
             eventLoop.runOnContext(
                 _ -> {
                   call.body().discard();
-                  reply.send(http.response());
+                  if (!http.response().closed()) {
+                    reply.send(http.response());
+                  }
                 });
           });
     };

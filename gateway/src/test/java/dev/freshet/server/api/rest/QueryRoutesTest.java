@@ -82,6 +82,7 @@ class QueryRoutesTest {
   @CsvSource({
     "prettyPrint=false, -0.500000",
     "formatOptions.useInt64Timestamp=true, -500000",
+    "formatOptions.useInt64Timestamp=True, -500000",
     "formatOptions.timestampOutputFormat=ISO8601_STRING, 1969-12-31T23:59:59.500000Z",
   })
   void aTimestampHasThreeEncodings(String option, String text) {
