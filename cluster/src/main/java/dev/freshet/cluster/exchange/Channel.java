@@ -68,7 +68,7 @@ public final class Channel<M> {
         cause ->
             onFailure.accept(
                 new FreshetException(
-                    Reason.BACKEND_ERROR, "Node " + node + " cannot be reached", cause));
+                    Reason.NODE_LOST, "Node " + node + " cannot be reached", cause));
     if (node.equals(self())) {
       toSelf.write(message).onFailure(report::accept);
     } else {

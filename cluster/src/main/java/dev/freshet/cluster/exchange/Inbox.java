@@ -77,7 +77,7 @@ public final class Inbox implements AutoCloseable {
     }
     if (parcel.sequence() != senderOf(parcel).received) {
       throw new FreshetException(
-          Reason.BACKEND_ERROR, "Rows from node " + parcel.from().node() + " were lost on the way");
+          Reason.NODE_LOST, "Rows from node " + parcel.from().node() + " were lost on the way");
     }
     charge.add(parcel.payload().retainedBytes());
     senderOf(parcel).received++;

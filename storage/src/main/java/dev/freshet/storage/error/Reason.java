@@ -13,8 +13,10 @@ public enum Reason {
   STOPPED("stopped", 400),
   /// BigQuery says 501, but its clients retry on 5xx, and asking again will not build the feature.
   NOT_IMPLEMENTED("notImplemented", 400),
-  /// A node or the store failed; the same request may succeed later.
+  /// The store failed, or no node can do the work; the same request may succeed later.
   BACKEND_ERROR("backendError", 503),
+  /// A node left or cannot be reached. The mixer runs such a query again where it can.
+  NODE_LOST("backendError", 503),
   /// A bug, or damaged data.
   INTERNAL_ERROR("internalError", 500);
 

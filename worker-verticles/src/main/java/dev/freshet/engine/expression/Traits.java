@@ -30,8 +30,17 @@ public final class Traits {
     boolean harmless =
         call.safe()
             || WITHOUT_KERNEL.contains(call.function())
-            || functionOf(call).is(Trait.INFALLIBLE);
+            || functionOf(call).is(Trait.INFALLIBLE)
+            || isSavedByALiteral(call);
     return !harmless || call.arguments().stream().anyMatch(Traits::mayFail);
+  }
+
+  private static boolean isSavedByALiteral(Call call) {
+    int last = call.arguments().size() - 1;
+    return last >= 0
+        && call.arguments().get(last) instanceof Expr.Literal(Object value, var _)
+        && value != null
+        && ScalarFunctions.isInfallibleIfLast(call.function(), last, value);
   }
 
   private static ScalarFunction functionOf(Call call) {

@@ -6,7 +6,6 @@ import dev.freshet.engine.function.aggregate.AggregateFunctions;
 import dev.freshet.engine.hash.GroupTable;
 import dev.freshet.engine.plan.Expr;
 import dev.freshet.engine.plan.Step;
-import dev.freshet.engine.plan.Step.Phase;
 import dev.freshet.storage.memory.MemoryPool;
 import dev.freshet.storage.vector.Batch;
 import dev.freshet.storage.vector.Scratch;
@@ -47,7 +46,7 @@ final class AggregateOperator implements Operator {
     for (int i = 0; i < accumulators.size(); i++) {
       Accumulator accumulator = accumulators.get(i);
       List<Vector> inputs = batch.columns(step.measures().get(i).inputs());
-      if (step.phase() == Phase.FINAL) {
+      if (step.phase().readsState()) {
         accumulator.merge(groups, inputs.getFirst(), scratch);
       } else {
         accumulator.add(groups, inputs, scratch);
@@ -62,7 +61,7 @@ final class AggregateOperator implements Operator {
 
   @Override
   public void flush() {
-    if (step.phase() == Phase.PARTIAL) {
+    if (step.phase().writesState()) {
       finish();
       table = newTable();
       accumulators = newAccumulators();
@@ -80,7 +79,7 @@ final class AggregateOperator implements Operator {
   }
 
   Iterator<Batch> resultsSoFar() {
-    boolean alwaysOneRow = keyPositions.isEmpty() && step.phase() != Phase.PARTIAL;
+    boolean alwaysOneRow = keyPositions.isEmpty() && !step.phase().writesState();
     Batch keys = alwaysOneRow ? new Batch(1, List.of()) : table.keys();
     List<Accumulator> sources = accumulators;
     return IntStream.range(0, Math.ceilDiv(keys.size(), Batch.ROWS))
@@ -94,7 +93,7 @@ final class AggregateOperator implements Operator {
     List<Vector> columns = new ArrayList<>(keys.slice(from, to, scratch).columns());
     for (Accumulator source : sources) {
       columns.add(
-          step.phase() == Phase.PARTIAL
+          step.phase().writesState()
               ? source.state(from, to, scratch)
               : source.result(from, to, scratch));
     }

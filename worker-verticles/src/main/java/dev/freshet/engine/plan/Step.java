@@ -38,20 +38,30 @@ public sealed interface Step {
   record JoinKey(int probe, int build, boolean nullSafe) {}
 
   /// Gives the keys, then a column for each measure. With no keys it gives one row even for no
-  /// input, unless it is partial.
+  /// input, unless it gives state.
   record Aggregate(Phase phase, List<Column> keys, List<Measure> measures) implements Step {}
 
-  /// An aggregate, and the positions of its inputs or, in the final phase, of its one state column.
+  /// An aggregate, and the positions of its inputs or, where it reads state, of that one column.
   record Measure(Aggregation aggregation, List<Integer> inputs) {}
 
   /// The part of an aggregation that a step does.
   enum Phase {
     /// Rows to state. A group may come out more than once.
     PARTIAL,
+    /// State to state, in an intermediate mixer. A group may come out more than once.
+    MERGE,
     /// State to results.
     FINAL,
     /// Rows to results, where each group is whole within a lane.
-    SINGLE
+    SINGLE;
+
+    public boolean readsState() {
+      return this == MERGE || this == FINAL;
+    }
+
+    public boolean writesState() {
+      return this == PARTIAL || this == MERGE;
+    }
   }
 
   /// Gives the lane's first `limit` rows in order; `Long.MAX_VALUE` gives them all.
