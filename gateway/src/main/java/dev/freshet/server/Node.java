@@ -95,7 +95,7 @@ public final class Node {
     return done.future();
   }
 
-  /// Stops listening, stops every job, and leaves the cluster.
+  /// Stops listening, stops every job, and leaves the cluster, once its queries there have ended.
   public synchronized Future<Void> close() {
     if (closed == null) {
       closed = onOwnThread(this::shutDown).mapEmpty();
@@ -105,6 +105,9 @@ public final class Node {
 
   private Node shutDown() {
     try {
+      if (runtime.membership().members().size() > 1) {
+        runtime.drain().await();
+      }
       runtime.membership().vertx().undeploy(deployment).await();
       jobs.close();
       rest.close();

@@ -1,9 +1,7 @@
 package dev.freshet.shard;
 
-import dev.freshet.cluster.exchange.Inbox;
 import dev.freshet.storage.vector.Allocator;
 import dev.freshet.storage.vector.Batch;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,39 +35,6 @@ public interface Feed extends AutoCloseable {
       @Override
       public boolean isExhausted() {
         return given == rows.size();
-      }
-    };
-  }
-
-  static Feed of(Inbox inbox) {
-    return new Feed() {
-      private List<Integer> splits = new ArrayList<>();
-
-      @Override
-      public @Nullable Batch poll() {
-        Inbox.Delivery delivery = inbox.poll();
-        if (delivery == null) {
-          return null;
-        }
-        splits.addAll(delivery.splits());
-        return delivery.rows();
-      }
-
-      @Override
-      public boolean isExhausted() {
-        return inbox.isExhausted();
-      }
-
-      @Override
-      public List<Integer> takeWholeSplits() {
-        List<Integer> taken = splits;
-        splits = new ArrayList<>();
-        return taken;
-      }
-
-      @Override
-      public void close() {
-        inbox.close();
       }
     };
   }

@@ -31,7 +31,7 @@ final class JoinBuild extends Task {
     this.join = join;
     this.filteredKeys = filteredKeys;
     this.probingLanes = query.laneCount(stage);
-    this.inbox = query.openInbox(join.build(), stage, 0, Inbox.Intake.WHOLE, this);
+    this.inbox = query.resources().openBuildInbox(stage, join, this);
     this.charge = query.resources().memory().charge("a join");
   }
 

@@ -1,81 +1,83 @@
 package dev.freshet.shard;
 
-import dev.freshet.cluster.exchange.Inbox;
 import dev.freshet.cluster.exchange.Outbox;
 import dev.freshet.engine.operator.BuildSide;
 import dev.freshet.engine.operator.LaneContext;
 import dev.freshet.engine.operator.Pipeline;
 import dev.freshet.engine.operator.SplitReader;
-import dev.freshet.engine.plan.Source;
 import dev.freshet.engine.plan.Stage;
 import dev.freshet.engine.task.Task;
 import dev.freshet.storage.vector.Batch;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// One thread's worth of a stage: it moves batches from its feed, through its own operators, to its
 /// outboxes, for as long as it has both input and credit.
+///
+/// On the way to the mixer its output is cut into deltas, each the whole of some splits.
 final class Lane extends Task {
+  /// How long an intermediate mixer waits for more deltas to merge before it passes them on.
+  private static final long LINGER_MILLIS = 5;
+
   private final ShardQuery query;
   private final Stage stage;
   private final Map<Integer, JoinBuild> builds;
   private final Function<LaneContext, Feed> feeds;
   private final List<Outbox> outboxes;
-  private final boolean sendsDeltas;
-  private final @Nullable Inbox inbox;
+  private final boolean feedsMixer;
+  private final SplitTally tally;
+  private final LaneMeter meter = new LaneMeter();
 
   private @Nullable Feed feed;
   private @Nullable Pipeline pipeline;
-
-  /// Splits read since the last report.
-  private List<Integer> unreported = new ArrayList<>();
-
-  private long nextReportNanos = System.nanoTime();
+  private long rowsOutAtLastDelta;
   private boolean flushing;
+  private CompletableFuture<?> linger = CompletableFuture.completedFuture(null);
+  private boolean lingered;
 
   Lane(ShardQuery query, Stage stage, int number) {
     super(query.tasks());
+    Topology topology = query.topology();
     this.query = query;
     this.stage = stage;
     this.builds = query.buildsFor(stage);
-    this.sendsDeltas = query.sendsDeltas(stage);
+    this.feedsMixer = topology.feedsMixer(stage);
+    this.tally =
+        new SplitTally(query.reportNanos(), feedsMixer && topology.rerunnableStage().isPresent());
     this.outboxes =
         stage.outputs().stream()
-            .map(exchange -> query.openOutbox(exchange, stage, number, this))
+            .map(exchange -> query.resources().openOutbox(exchange, stage, number, this))
             .toList();
     builds.values().forEach(build -> build.wakeWhenBuilt(this));
-    this.inbox =
-        stage.source() instanceof Source.Receive(int exchange)
-            ? query.openInbox(exchange, stage, number, query.intake(exchange), this)
-            : null;
-    if (inbox != null) {
-      Feed received = Feed.of(inbox);
-      feeds = _ -> received;
-    } else if (stage.source() instanceof Source.Values(Batch rows)) {
-      feeds = _ -> Feed.of(rows);
-    } else {
+    if (stage.source().hasSplits()) {
       SplitQueue splits = query.splitQueue(stage);
       splits.wakeOnGrant(this);
       feeds =
           context ->
-              new SplitFeed(
-                  splits, SplitReader.of(stage.source(), context), query.node().counters());
+              new SplitFeed(splits, SplitReader.of(stage.source(), context), query.counters());
+    } else {
+      Feed opened = query.resources().openFeed(stage, number, DeltaFeed.Ledger.OPEN, this);
+      feed = opened;
+      feeds = _ -> opened;
     }
   }
 
   @Override
   protected Status step() {
+    meter.resume();
     if (feed == null || pipeline == null) {
       return open();
     }
     if (pipeline.isDone()) {
-      unreported.addAll(feed.takeWholeSplits());
+      tally.add(feed.takeWholeSplits(), false);
       List<Integer> splits = report();
       outboxes.forEach(outbox -> outbox.end(splits));
+      meter.wrote(0);
       return Status.DONE;
     }
     for (Outbox outbox : outboxes) {
@@ -84,11 +86,13 @@ final class Lane extends Task {
       }
     }
     if (pipeline.needsInput()) {
-      return flushing ? sendDelta() : read(feed, pipeline);
+      return flushing ? endDelta() : read(feed, pipeline);
     }
     Batch output = pipeline.advance();
+    meter.computed();
     if (output != null) {
       outboxes.forEach(outbox -> outbox.write(output));
+      meter.wrote(output.size());
     }
     return Status.READY;
   }
@@ -106,47 +110,61 @@ final class Lane extends Task {
     LaneContext context = query.resources().laneContext(sides);
     feed = feeds.apply(context);
     pipeline = new Pipeline(stage.steps(), context);
+    meter.computed();
     return Status.READY;
   }
 
   private Status read(Feed from, Pipeline into) {
-    if (unreported.addAll(from.takeWholeSplits()) && isReportDue()) {
-      if (sendsDeltas) {
-        into.flush();
-      }
-      flushing = true;
-      return Status.READY;
+    if (tally.add(from.takeWholeSplits(), meter.rowsOut() > rowsOutAtLastDelta)) {
+      return beginFlush(into);
     }
     Batch batch = from.poll();
+    meter.read(batch == null ? 0 : batch.size());
     if (batch != null) {
       into.accept(batch);
     } else if (from.isExhausted()) {
       into.finish();
     } else {
-      return Status.WAITING;
+      return tally.isOwed() && hasLingered() ? beginFlush(into) : Status.WAITING;
     }
+    meter.computed();
     return Status.READY;
   }
 
-  private boolean isReportDue() {
-    return query.reportNanos() >= 0 && System.nanoTime() - nextReportNanos >= 0;
+  private boolean hasLingered() {
+    if (stage.placement() == Stage.Placement.RELAY && !lingered) {
+      lingered = true;
+      linger =
+          new CompletableFuture<>().completeOnTimeout(null, LINGER_MILLIS, TimeUnit.MILLISECONDS);
+      var _ = linger.thenRun(this::wake);
+    }
+    return linger.isDone();
   }
 
-  private Status sendDelta() {
+  private Status beginFlush(Pipeline steps) {
+    if (feedsMixer && query.sendsDeltas()) {
+      steps.flush();
+    }
+    flushing = true;
+    return Status.READY;
+  }
+
+  private Status endDelta() {
     List<Integer> splits = report();
-    if (query.feedsMixer(stage)) {
+    if (feedsMixer) {
       outboxes.forEach(outbox -> outbox.flush(splits));
     }
+    meter.wrote(0);
+    rowsOutAtLastDelta = meter.rowsOut();
     flushing = false;
-    nextReportNanos = System.nanoTime() + query.reportNanos();
+    lingered = false;
     return Status.READY;
   }
 
   /// Tells the mixer of the splits read, or returns them if they are to go with their rows.
   private List<Integer> report() {
-    List<Integer> splits = unreported;
-    unreported = new ArrayList<>();
-    if (query.feedsMixer(stage)) {
+    List<Integer> splits = tally.take();
+    if (feedsMixer) {
       return splits;
     }
     if (query.reportNanos() >= 0 && !splits.isEmpty()) {
@@ -157,27 +175,17 @@ final class Lane extends Task {
 
   @Override
   protected void release() {
-    long rowsOut = outboxes.getFirst().rowsSent();
-    long shuffled = outboxes.stream().mapToLong(Outbox::bytesShuffled).sum();
+    LaneStats.Scanned scanned =
+        feed instanceof SplitFeed scan ? scan.scanned() : LaneStats.Scanned.NOTHING;
     query.record(
-        feed instanceof SplitFeed scan
-            ? new Report.LaneStats(
-                stage.id(),
-                scan.splitsRead(),
-                scan.reader().rowsScanned(),
-                scan.reader().bytesRead(),
-                rowsOut,
-                shuffled)
-            : new Report.LaneStats(stage.id(), 0, 0, 0, rowsOut, shuffled));
+        meter.stats(
+            stage.id(), scanned, outboxes.stream().mapToLong(Outbox::bytesShuffled).sum(), 0));
     outboxes.forEach(Outbox::close);
-    if (inbox != null) {
-      inbox.close();
-    }
-    Pipeline ended = pipeline;
-    pipeline = null;
-    feed = null;
-    if (ended != null) {
-      ended.close();
+    // Closes both, and lets go of their memory while the rest of the query runs.
+    try (Feed _ = feed;
+        Pipeline _ = pipeline) {
+      feed = null;
+      pipeline = null;
     }
   }
 }

@@ -3,7 +3,6 @@ package dev.freshet.shard;
 import dev.freshet.cluster.exchange.Channel;
 import dev.freshet.cluster.exchange.Exchanges;
 import dev.freshet.cluster.membership.Membership;
-import dev.freshet.engine.plan.QueryPlan;
 import dev.freshet.engine.task.ComputePool;
 import dev.freshet.engine.task.TaskGroup;
 import dev.freshet.storage.error.FreshetException;
@@ -14,13 +13,17 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.ThreadingModel;
 import io.vertx.core.Vertx;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 
 /// What the queries on one node share: threads, memory, segments, and the lines to other nodes.
 public final class NodeRuntime {
+  private static final Duration DRAIN_PATIENCE = Duration.ofSeconds(25);
+  private static final long DRAIN_POLL_MILLIS = 100;
 
   private final Membership membership;
   private final Segments segments;
@@ -80,6 +83,8 @@ public final class NodeRuntime {
     Consumer<Report> mixer = mixers.get(report.query());
     if (mixer != null) {
       mixer.accept(report);
+    } else if (report instanceof Report.StillRunning(String query, String node)) {
+      orders.send(node, new Order.Stop(query), _ -> {}); // If this one is lost, it will ask again.
     }
   }
 
@@ -106,16 +111,12 @@ public final class NodeRuntime {
     return new TaskGroup(pool, onFailure);
   }
 
-  public QueryResources resourcesFor(QueryPlan plan) {
-    return new QueryResources(plan, memory, segments);
+  public QueryResources resourcesFor(Topology topology) {
+    return new QueryResources(topology, membership.self().id(), memory, segments, exchanges);
   }
 
   public Membership membership() {
     return membership;
-  }
-
-  public Exchanges exchanges() {
-    return exchanges;
   }
 
   public Channel<Order> orders() {
@@ -144,6 +145,28 @@ public final class NodeRuntime {
 
   public long rowsScanned() {
     return counters.rows().sum();
+  }
+
+  /// Takes no new work from other nodes, and completes once the queries under way have ended, or
+  /// have had long enough. Those that are left then run again elsewhere.
+  public Future<Void> drain() {
+    long deadline = System.nanoTime() + DRAIN_PATIENCE.toNanos();
+    return membership
+        .withdraw()
+        .timeout(DRAIN_PATIENCE.toSeconds(), TimeUnit.SECONDS)
+        .transform(_ -> untilIdle(deadline));
+  }
+
+  /// The first pause also lets in a query that was on its way.
+  private Future<Void> untilIdle(long deadlineNanos) {
+    return membership
+        .vertx()
+        .timer(DRAIN_POLL_MILLIS)
+        .compose(
+            _ ->
+                running.isEmpty() || System.nanoTime() - deadlineNanos > 0
+                    ? Future.succeededFuture()
+                    : untilIdle(deadlineNanos));
   }
 
   /// Stops the shard's queries, and leaves the cluster.

@@ -20,7 +20,7 @@ public sealed interface Report {
 
   record Stopped(String query, String node, List<LaneStats> lanes) implements Report {}
 
-  /// What one lane did.
-  record LaneStats(
-      int stage, long splits, long rowsScanned, long bytesRead, long rowsOut, long shuffleBytes) {}
+  /// Sent now and then. A mixer that no longer knows the query answers with [Order.Stop], in case
+  /// its first was lost.
+  record StillRunning(String query, String node) implements Report {}
 }

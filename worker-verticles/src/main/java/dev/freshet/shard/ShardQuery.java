@@ -2,13 +2,9 @@ package dev.freshet.shard;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.freshet.cluster.exchange.Endpoint;
-import dev.freshet.cluster.exchange.Inbox;
-import dev.freshet.cluster.exchange.Outbox;
 import dev.freshet.engine.plan.Source;
 import dev.freshet.engine.plan.Stage;
 import dev.freshet.engine.plan.Step;
-import dev.freshet.engine.task.Task;
 import dev.freshet.engine.task.TaskGroup;
 import java.util.HashMap;
 import java.util.List;
@@ -31,13 +27,13 @@ final class ShardQuery {
   private final QueryResources resources;
   private final Map<Integer, JoinBuild> builds = new HashMap<>();
   private final Map<Integer, SplitQueue> splitQueues = new HashMap<>();
-  private final Queue<Report.LaneStats> stats = new ConcurrentLinkedQueue<>();
+  private final Queue<LaneStats> stats = new ConcurrentLinkedQueue<>();
 
   ShardQuery(NodeRuntime node, Order.Prepare order) {
     this.node = node;
     this.order = order;
     this.topology = order.topology();
-    this.resources = node.resourcesFor(topology.plan());
+    this.resources = node.resourcesFor(topology);
     this.self = node.membership().self().id();
     this.tasks =
         node.newTaskGroup(
@@ -52,7 +48,8 @@ final class ShardQuery {
             .filter(stage -> stage.placement() != Stage.Placement.MIXER && laneCount(stage) > 0)
             .toList();
     for (Stage stage : stages) {
-      Topology.joinsOf(stage)
+      stage
+          .joins()
           .forEach(
               join ->
                   builds.put(
@@ -90,7 +87,7 @@ final class ShardQuery {
   /// The build sides that a stage waits for: those of its joins, and of its scan's join filters.
   Map<Integer, JoinBuild> buildsFor(Stage stage) {
     return Stream.concat(
-            Topology.joinsOf(stage).map(Step.Join::build),
+            stage.joins().stream().map(Step.Join::build),
             joinFilters(stage).map(Source.JoinFilter::exchange))
         .distinct()
         .filter(builds::containsKey)
@@ -122,34 +119,11 @@ final class ShardQuery {
                 laneCount(stage), () -> report(new Report.LowOnSplits(id(), self, stage.id()))));
   }
 
-  Inbox openInbox(int exchange, Stage stage, int lane, Inbox.Intake intake, Task owner) {
-    Endpoint end = new Endpoint(id(), exchange, self, stage.id(), lane);
-    return node.exchanges()
-        .inbox(end, topology.senderCount(end), intake, resources.allowance(), owner);
-  }
-
-  Outbox openOutbox(int exchange, Stage stage, int lane, Task owner) {
-    Endpoint end = new Endpoint(id(), exchange, self, stage.id(), lane);
-    return node.exchanges()
-        .outbox(
-            end,
-            topology.receivers(exchange, self),
-            topology.routing(exchange),
-            resources.allowance(),
-            owner);
-  }
-
-  Inbox.Intake intake(int exchange) {
-    return topology.plan().exchanges().get(exchange).buffered()
-        ? Inbox.Intake.BUFFERED
-        : Inbox.Intake.PACED;
-  }
-
   void report(Report report) {
     node.reports().send(topology.mixer(), report, tasks::fail);
   }
 
-  void record(Report.LaneStats lane) {
+  void record(LaneStats lane) {
     stats.add(lane);
   }
 
@@ -157,12 +131,12 @@ final class ShardQuery {
     return topology.laneCount(stage, self);
   }
 
-  boolean feedsMixer(Stage stage) {
-    return topology.feedsMixer(stage);
+  Topology topology() {
+    return topology;
   }
 
-  boolean sendsDeltas(Stage stage) {
-    return order.deltas() && feedsMixer(stage);
+  boolean sendsDeltas() {
+    return order.deltas();
   }
 
   long reportNanos() {
@@ -173,16 +147,12 @@ final class ShardQuery {
     return topology.query();
   }
 
-  String mixer() {
-    return topology.mixer();
-  }
-
   QueryResources resources() {
     return resources;
   }
 
-  NodeRuntime node() {
-    return node;
+  ScanCounters counters() {
+    return node.counters();
   }
 
   TaskGroup tasks() {

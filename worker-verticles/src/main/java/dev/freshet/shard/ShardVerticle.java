@@ -10,6 +10,8 @@ import java.util.function.Predicate;
 /// The worker verticle that takes a mixer's orders. It only sets work up, and the compute pool does
 /// it, so an order to stop never waits behind a scan.
 final class ShardVerticle extends VerticleBase {
+  private static final long REMINDER_MILLIS = 5000;
+
   private final NodeRuntime node;
   private final Map<String, ShardQuery> queries = new HashMap<>();
 
@@ -22,7 +24,17 @@ final class ShardVerticle extends VerticleBase {
     node.membership()
         .onDeparture(
             member ->
-                context.runOnContext(_ -> stopQueries(query -> query.mixer().equals(member))));
+                context.runOnContext(
+                    _ -> stopQueries(query -> query.topology().mixer().equals(member))));
+    vertx.setPeriodic(
+        REMINDER_MILLIS,
+        _ ->
+            queries
+                .values()
+                .forEach(
+                    query ->
+                        query.report(
+                            new Report.StillRunning(query.id(), node.membership().self().id()))));
     return node.orders().listen(this::obey);
   }
 

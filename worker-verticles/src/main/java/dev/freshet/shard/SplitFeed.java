@@ -58,11 +58,7 @@ final class SplitFeed implements Feed {
     return taken;
   }
 
-  long splitsRead() {
-    return splitsRead;
-  }
-
-  SplitReader reader() {
-    return reader;
+  LaneStats.Scanned scanned() {
+    return new LaneStats.Scanned(splitsRead, reader.rowsScanned(), reader.bytesRead());
   }
 }

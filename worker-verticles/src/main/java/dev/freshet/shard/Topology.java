@@ -6,109 +6,155 @@ import dev.freshet.cluster.membership.Member;
 import dev.freshet.engine.plan.Exchange;
 import dev.freshet.engine.plan.Exchange.Distribution;
 import dev.freshet.engine.plan.QueryPlan;
-import dev.freshet.engine.plan.Source;
 import dev.freshet.engine.plan.Stage;
+import dev.freshet.engine.plan.Stage.Placement;
 import dev.freshet.engine.plan.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /// Where a query's lanes are and who sends to whom. Every node works this out alike.
 ///
 /// @param mixer the id of the gateway's node
 public record Topology(String query, QueryPlan plan, String mixer, List<Member> shards) {
   /// The lanes of a stage, as ends of `exchange`, node by node.
-  public List<Endpoint> lanes(Stage stage, int exchange) {
+  List<Endpoint> lanes(Stage stage, int exchange) {
     List<Endpoint> lanes = new ArrayList<>();
-    switch (stage.placement()) {
-      case MIXER -> lanes.add(new Endpoint(query, exchange, mixer, stage.id(), 0));
-      case ONE_SHARD -> lanes.add(new Endpoint(query, exchange, soleShard(), stage.id(), 0));
-      case EVERY_SHARD -> {
-        for (Member shard : shards) {
-          for (int lane = 0; lane < shard.threads(); lane++) {
-            lanes.add(new Endpoint(query, exchange, shard.id(), stage.id(), lane));
-          }
-        }
+    for (String node : stage.placement() == Placement.MIXER ? List.of(mixer) : shardIds()) {
+      for (int lane = 0; lane < laneCount(stage, node); lane++) {
+        lanes.add(new Endpoint(query, exchange, node, stage.id(), lane));
       }
     }
     return lanes;
   }
 
   public int laneCount(Stage stage, String node) {
-    return (int) lanes(stage, 0).stream().filter(lane -> lane.node().equals(node)).count();
+    int index = shardIds().indexOf(node);
+    return switch (stage.placement()) {
+      case EVERY_SHARD -> index < 0 ? 0 : shards.get(index).threads();
+      // The gateway's own shard if it has one, which saves the rows a trip.
+      case ONE_SHARD -> index == Math.max(shardIds().indexOf(mixer), 0) ? 1 : 0;
+      case RELAY -> index % span(stage) == 0 ? 1 : 0;
+      case MIXER -> node.equals(mixer) ? 1 : 0;
+    };
   }
 
-  /// The gateway's own shard if it has one, which saves its rows a trip.
-  private String soleShard() {
-    return shards.stream().anyMatch(shard -> shard.id().equals(mixer))
-        ? mixer
-        : shards.getFirst().id();
+  private List<String> shardIds() {
+    return shards.stream().map(Member::id).toList();
   }
 
-  /// The stage that reads an exchange, as its source or as a build side.
-  Stage readerOf(int exchange) {
-    return plan.stages().stream()
-        .filter(
-            stage ->
-                stage.source().equals(new Source.Receive(exchange))
-                    || joinOf(stage, exchange).isPresent())
-        .findFirst()
-        .orElseThrow();
+  /// How many shards lie under each lane of a level of intermediate mixers.
+  private int span(Stage relay) {
+    long level =
+        plan.stages().stream()
+            .filter(stage -> stage.placement() == Placement.RELAY && stage.id() <= relay.id())
+            .count();
+    return (int) Math.pow(plan.settings().fanIn(), (double) level);
   }
 
-  static Optional<Step.Join> joinOf(Stage stage, int exchange) {
-    return joinsOf(stage).filter(join -> join.build() == exchange).findFirst();
-  }
-
-  static Stream<Step.Join> joinsOf(Stage stage) {
-    return stage.steps().stream().filter(Step.Join.class::isInstance).map(Step.Join.class::cast);
-  }
-
-  /// The ends that `node` sends to. A build side has one on each node, shared by its lanes.
-  List<Endpoint> receivers(int exchange, String node) {
-    Stage reader = readerOf(exchange);
-    boolean isBuild = joinOf(reader, exchange).isPresent();
+  /// The ends that `sender` sends to. A build side has one on each node, shared by its lanes.
+  List<Endpoint> receivers(Endpoint sender) {
+    int exchange = sender.exchange();
+    Stage reader = plan.readerOf(exchange);
+    boolean isBuild = !reader.receives(exchange);
     List<Endpoint> all =
         lanes(reader, exchange).stream().filter(lane -> !isBuild || lane.lane() == 0).toList();
-    if (plan.exchanges().get(exchange).distribution() != Distribution.ANY) {
-      return all;
+    if (reader.placement() == Placement.RELAY) {
+      return List.of(all.get(shardIds().indexOf(sender.node()) / span(reader)));
     }
-    List<Endpoint> local = all.stream().filter(lane -> lane.node().equals(node)).toList();
-    return local.isEmpty() ? all : local;
+    return switch (plan.exchanges().get(exchange).distribution()) {
+      case HASH, RANGE, BROADCAST -> all;
+      case ORDERED ->
+          List.of(
+              inboxes(reader, exchange, all.getFirst().node(), 0)
+                  .get(senders(exchange).indexOf(sender)));
+      case ANY -> {
+        List<Endpoint> local =
+            all.stream().filter(lane -> lane.node().equals(sender.node())).toList();
+        yield local.isEmpty() ? all : local;
+      }
+    };
   }
 
-  /// How many lanes send to `receiver`.
-  public int senderCount(Endpoint receiver) {
-    int exchange = receiver.exchange();
-    int senders = 0;
-    for (Member shard : shards) {
-      if (receivers(exchange, shard.id()).contains(receiver)) {
-        for (Stage stage : plan.stages()) {
-          senders += stage.outputs().contains(exchange) ? laneCount(stage, shard.id()) : 0;
-        }
-      }
-    }
-    return senders;
+  /// The ends at which a lane reads `exchange`: one, or one for each sender where order matters.
+  List<Endpoint> inboxes(Stage reader, int exchange, String node, int lane) {
+    int count =
+        plan.exchanges().get(exchange).distribution() == Distribution.ORDERED
+            ? senders(exchange).size()
+            : 1;
+    return IntStream.range(lane, lane + count)
+        .mapToObj(each -> new Endpoint(query, exchange, node, reader.id(), each))
+        .toList();
+  }
+
+  private List<Endpoint> senders(int exchange) {
+    return plan.writersOf(exchange).stream()
+        .flatMap(stage -> lanes(stage, exchange).stream())
+        .toList();
+  }
+
+  int senderCount(Endpoint receiver) {
+    List<Endpoint> senders = senders(receiver.exchange());
+    boolean hearsFromAll =
+        Set.of(Distribution.HASH, Distribution.RANGE, Distribution.BROADCAST)
+            .contains(plan.exchanges().get(receiver.exchange()).distribution());
+    return hearsFromAll
+        ? senders.size()
+        : (int) senders.stream().filter(sender -> receivers(sender).contains(receiver)).count();
   }
 
   Routing routing(int exchange) {
     Exchange planned = plan.exchanges().get(exchange);
     return switch (planned.distribution()) {
-      case ANY -> new Routing.Any();
+      case ANY, ORDERED -> new Routing.Any();
       case BROADCAST -> new Routing.All();
       case HASH -> new Routing.Hash(planned.keys());
+      case RANGE -> new Routing.Range(planned.keys().getFirst());
     };
   }
 
   /// Whether each node that has a part of this build side has all of it.
   boolean isWholeOnEachNode(int exchange) {
     return plan.exchanges().get(exchange).distribution() == Distribution.BROADCAST
-        || lanes(readerOf(exchange), exchange).stream().map(Endpoint::node).distinct().count() == 1;
+        || lanes(plan.readerOf(exchange), exchange).stream().map(Endpoint::node).distinct().count()
+            == 1;
   }
 
   boolean feedsMixer(Stage stage) {
-    return plan.mixerStage().source() instanceof Source.Receive(int exchange)
-        && stage.outputs().equals(List.of(exchange));
+    int exchange = stage.outputs().getFirst();
+    return stage.outputs().size() == 1 && plan.readerOf(exchange).placement().mixes();
+  }
+
+  /// The stage whose splits may run again on another shard, if there is one: it turns each split,
+  /// whatever came before it, into aggregate state for the mixer.
+  public Optional<Stage> rerunnableStage() {
+    if (shards.size() < 2 || !plan.mergesInMixer()) {
+      return Optional.empty();
+    }
+    List<Stage> feeders =
+        plan.stages().stream()
+            .filter(stage -> !stage.placement().mixes() && feedsMixer(stage))
+            .toList();
+    return feeders.stream()
+        .findFirst()
+        .filter(
+            stage ->
+                feeders.size() == 1
+                    && stage.placement() == Placement.EVERY_SHARD
+                    && stage.source().hasSplits())
+        .filter(
+            stage ->
+                stage.steps().subList(0, stage.steps().size() - 1).stream()
+                    .allMatch(this::treatsRowsApart));
+  }
+
+  private boolean treatsRowsApart(Step step) {
+    return switch (step) {
+      case Step.Filter _, Step.Project _, Step.Unnest _ -> true;
+      case Step.Join join -> !join.kind().emitsBuildRows() && isWholeOnEachNode(join.build());
+      case Step.Aggregate _, Step.Sort _, Step.Limit _, Step.Write _ -> false;
+    };
   }
 }

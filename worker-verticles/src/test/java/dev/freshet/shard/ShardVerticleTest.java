@@ -118,14 +118,7 @@ class ShardVerticleTest {
             test.failNow(failure);
           }
         };
-    Inbox inbox =
-        node.exchanges()
-            .inbox(
-                end,
-                topology.senderCount(end),
-                Inbox.Intake.WHOLE,
-                node.resourcesFor(topology.plan()).allowance(),
-                stopWhenWhole);
+    Inbox inbox = node.resourcesFor(topology).openInbox(end, Inbox.Intake.WHOLE, stopWhenWhole);
     node.addMixer(
         QUERY,
         report -> {
@@ -151,7 +144,7 @@ class ShardVerticleTest {
                           .containsExactlyInAnyOrder(0, 1, 2);
                       assertThat(
                               stopped.lanes().stream()
-                                  .mapToLong(Report.LaneStats::rowsScanned)
+                                  .mapToLong(lane -> lane.scanned().rows())
                                   .sum())
                           .isEqualTo(30);
                       assertThat(node.chargedBytes()).isZero();

@@ -29,10 +29,9 @@ public final class Outbox implements AutoCloseable {
   private final List<Link> links;
   private final @Nullable Partitioner partitioner;
 
-  /// Rows not yet sent: one heap for each receiver if routing is by hash, else one for all.
+  /// Rows not yet sent: one heap for each receiver if routing is by row, else one for all.
   private final @Nullable BatchBuilder[] pending;
 
-  private long rowsSent;
   private long bytesSent;
 
   private record Link(Endpoint receiver, AtomicInteger credit, AtomicInteger sent) {}
@@ -54,8 +53,8 @@ public final class Outbox implements AutoCloseable {
             .map(to -> new Link(to, new AtomicInteger(allowance.window()), new AtomicInteger()))
             .toList();
     this.partitioner =
-        routing instanceof Routing.Hash hash && links.size() > 1
-            ? new Partitioner(hash.keys(), receivers)
+        routing instanceof Routing.ByRow byRow && links.size() > 1
+            ? new Partitioner(byRow, receivers)
             : null;
     this.pending = new BatchBuilder[partitioner == null ? 1 : links.size()];
   }
@@ -118,7 +117,7 @@ public final class Outbox implements AutoCloseable {
     pending[index] = null;
     Payload local = new Envelope.Local(heap == null ? Batch.EMPTY : heap.build());
     Payload encoded = null;
-    rowsSent += local.open().size();
+
     for (Link link : targets(index)) {
       boolean isLocal = link.receiver().node().equals(self.node());
       encoded = isLocal || encoded != null ? encoded : new Envelope.Encoded(local.bytes());
@@ -129,7 +128,7 @@ public final class Outbox implements AutoCloseable {
   private List<Link> targets(int index) {
     return switch (routing) {
       case Routing.All _ -> links;
-      case Routing.Hash _ -> List.of(links.get(index));
+      case Routing.ByRow _ -> List.of(links.get(index));
       case Routing.Any _ ->
           List.of(Collections.max(links, Comparator.comparingInt(link -> link.credit().get())));
     };
@@ -151,13 +150,9 @@ public final class Outbox implements AutoCloseable {
     }
   }
 
-  public long rowsSent() {
-    return rowsSent;
-  }
-
-  /// The bytes sent by hash, to this node and to others.
+  /// The bytes sent by hash or range, to this node and to others.
   public long bytesShuffled() {
-    return routing instanceof Routing.Hash ? bytesSent : 0;
+    return routing instanceof Routing.ByRow ? bytesSent : 0;
   }
 
   @Override

@@ -9,6 +9,12 @@ public sealed interface Routing {
 
   record All() implements Routing {}
 
-  /// The one that the hash of the columns at `keys` picks: first a node, then one of its lanes.
-  record Hash(List<Integer> keys) implements Routing {}
+  /// The one that the row's own values pick.
+  sealed interface ByRow extends Routing {}
+
+  /// By the hash of the columns at `keys`: first a node, then one of its lanes.
+  record Hash(List<Integer> keys) implements ByRow {}
+
+  /// By the FLOAT64 at `column`, from 0 for the first receiver to 1 for the last.
+  record Range(int column) implements ByRow {}
 }

@@ -47,6 +47,7 @@ public final class HazelcastMembership implements Membership {
   private final Set<String> announced = ConcurrentHashMap.newKeySet();
   private final List<Consumer<String>> departureListeners = new CopyOnWriteArrayList<>();
   private volatile List<Member> members = List.of();
+  private volatile boolean withdrawn;
   private boolean closed;
 
   /// Blocks.
@@ -107,14 +108,22 @@ public final class HazelcastMembership implements Membership {
   /// Listens first and reads second, so that no announcement is missed.
   private HazelcastMembership watch() {
     Watcher watcher = new Watcher();
-    announcements.addEntryListener(watcher, false);
+    announcements.addEntryListener(watcher, true);
     hazelcast.getCluster().addMembershipListener(watcher);
-    list(announcements.keySet());
+    announcements.entrySet().forEach(entry -> note(entry.getKey(), entry.getValue()));
     return this;
   }
 
-  private synchronized void list(Set<String> ids) {
-    announced.addAll(ids);
+  private synchronized void note(String id, boolean takesWork) {
+    if (takesWork) {
+      announced.add(id);
+    } else {
+      announced.remove(id);
+    }
+    list();
+  }
+
+  private synchronized void list() {
     members =
         hazelcast.getCluster().getMembers().stream()
             .map(HazelcastMembership::describe)
@@ -147,14 +156,24 @@ public final class HazelcastMembership implements Membership {
 
   @Override
   public Future<Void> announce() {
+    return publish().onComplete(_ -> repeatAnnouncement());
+  }
+
+  @Override
+  public Future<Void> withdraw() {
+    withdrawn = true;
+    return publish();
+  }
+
+  private Future<Void> publish() {
     return vertx
         .executeBlocking(
             () -> {
-              announcements.set(self.id(), true, ANNOUNCEMENT_LIFE_SECONDS, TimeUnit.SECONDS);
-              list(Set.of(self.id()));
+              boolean takesWork = !withdrawn;
+              announcements.set(self.id(), takesWork, ANNOUNCEMENT_LIFE_SECONDS, TimeUnit.SECONDS);
+              note(self.id(), takesWork);
               return self;
             })
-        .onComplete(_ -> repeatAnnouncement())
         .mapEmpty();
   }
 
@@ -184,7 +203,7 @@ public final class HazelcastMembership implements Membership {
           EntryUpdatedListener<String, Boolean> {
     @Override
     public void entryAdded(EntryEvent<String, Boolean> event) {
-      list(Set.of(event.getKey()));
+      note(event.getKey(), event.getValue());
     }
 
     @Override
@@ -194,15 +213,14 @@ public final class HazelcastMembership implements Membership {
 
     @Override
     public void memberAdded(MembershipEvent event) {
-      list(Set.of());
+      list();
     }
 
     @Override
     public void memberRemoved(MembershipEvent event) {
       String id = describe(event.getMember()).id();
       LOG.info("Node {} at {} has left the cluster", id, event.getMember().getSocketAddress());
-      announced.remove(id);
-      list(Set.of());
+      note(id, false);
       departureListeners.forEach(listener -> listener.accept(id));
     }
   }

@@ -43,6 +43,12 @@ public final class LocalMembership implements Membership {
   }
 
   @Override
+  public Future<Void> withdraw() {
+    members = List.of();
+    return Future.succeededFuture();
+  }
+
+  @Override
   public void onDeparture(Consumer<String> listener) {} // There is no other member to lose.
 
   @Override

@@ -18,6 +18,9 @@ public interface Membership {
   /// Tells the others that this node is listening, so that they may send it work.
   Future<Void> announce();
 
+  /// Tells the others to send this node no new work. It stays reachable for the work that it has.
+  Future<Void> withdraw();
+
   /// Calls `listener`, on any thread, with the id of each member that leaves or is lost.
   void onDeparture(Consumer<String> listener);
 

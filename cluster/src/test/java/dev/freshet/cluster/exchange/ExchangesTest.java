@@ -136,16 +136,13 @@ class ExchangesTest {
 
   @Test
   void aLostParcelFailsTheQuery() {
-    try (Outbox outbox =
-            exchanges.outbox(end(0, 0), List.of(end(1, 0)), new Routing.Any(), allowance, owner);
-        Inbox inbox = exchanges.inbox(end(1, 0), 1, Intake.PACED, allowance, owner)) {
+    try (Inbox inbox = exchanges.inbox(end(1, 0), 1, Intake.PACED, allowance, owner)) {
       inbox.receive(
           new Envelope.Parcel(
               end(0, 0), end(1, 0), 1, true, List.of(), new Envelope.Local(Batch.EMPTY)));
 
       assertThat(owner.failure.get()).hasMessageContaining("lost on the way");
       assertThat(inbox.isWhole()).isFalse();
-      assertThat(outbox.rowsSent()).isZero();
     }
   }
 

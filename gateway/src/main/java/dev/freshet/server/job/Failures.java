@@ -26,7 +26,7 @@ public final class Failures {
     FreshetException known = FreshetException.from(failure);
     if (known.reason() == Reason.INTERNAL_ERROR) {
       LOG.error(known.getMessage(), failure);
-    } else if (known.reason() == Reason.BACKEND_ERROR) {
+    } else if (known.reason() == Reason.BACKEND_ERROR || known.reason() == Reason.NODE_LOST) {
       LOG.warn(known.getMessage(), known.getCause());
     }
     return known;

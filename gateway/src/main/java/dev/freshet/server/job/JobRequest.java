@@ -1,5 +1,6 @@
 package dev.freshet.server.job;
 
+import dev.freshet.engine.plan.Settings;
 import dev.freshet.server.mixer.Reporting;
 import dev.freshet.server.statement.Parameters;
 import dev.freshet.storage.table.DatasetName;
@@ -16,12 +17,14 @@ public record JobRequest(
     @Nullable DatasetName defaultDataset,
     List<Parameters.Given> parameters,
     ZoneId timeZone,
-    Reporting reporting) {
+    Reporting reporting,
+    Settings settings) {
   public static final String DEFAULT_PROJECT = "local";
   public static final ZoneId DEFAULT_TIME_ZONE = ZoneId.of("UTC");
 
   /// A script that stands alone, and whose progress nobody watches.
   public static JobRequest of(String sql) {
-    return new JobRequest(sql, DEFAULT_PROJECT, null, List.of(), DEFAULT_TIME_ZONE, Reporting.NONE);
+    return new JobRequest(
+        sql, DEFAULT_PROJECT, null, List.of(), DEFAULT_TIME_ZONE, Reporting.NONE, Settings.DEFAULT);
   }
 }

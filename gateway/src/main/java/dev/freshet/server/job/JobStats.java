@@ -27,8 +27,9 @@ public record JobStats(
       long rowsScanned,
       long partitionsScanned,
       long partitionsTotal,
-      long shuffleBytes) {
-    static final Cost NONE = new Cost(0, 0, 0, 0, 0, 0);
+      long shuffleBytes,
+      long spillBytes) {
+    static final Cost NONE = new Cost(0, 0, 0, 0, 0, 0, 0);
 
     Cost plus(PlannedQuery plan, List<StageStats> stages) {
       return new Cost(
@@ -37,7 +38,8 @@ public record JobStats(
           rowsScanned + stages.stream().mapToLong(StageStats::rowsScanned).sum(),
           partitionsScanned + plan.partitionsScanned(),
           partitionsTotal + plan.partitionsTotal(),
-          shuffleBytes + stages.stream().mapToLong(StageStats::shuffleBytes).sum());
+          shuffleBytes + stages.stream().mapToLong(StageStats::shuffleBytes).sum(),
+          spillBytes + stages.stream().mapToLong(StageStats::spillBytes).sum());
     }
   }
 }

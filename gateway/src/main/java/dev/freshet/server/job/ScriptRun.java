@@ -46,6 +46,7 @@ final class ScriptRun {
             request.defaultDataset(),
             Parameters.read(request.parameters()),
             request.timeZone(),
+            request.settings(),
             cancellation);
     if (statements.size() == 1) {
       Execution only = runner.run(statements.getFirst(), context, request.reporting());

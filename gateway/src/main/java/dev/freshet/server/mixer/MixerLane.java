@@ -2,18 +2,16 @@ package dev.freshet.server.mixer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.freshet.cluster.exchange.Endpoint;
-import dev.freshet.cluster.exchange.Inbox;
 import dev.freshet.engine.operator.LaneContext;
 import dev.freshet.engine.operator.Pipeline;
-import dev.freshet.engine.plan.Source;
 import dev.freshet.engine.plan.Stage;
 import dev.freshet.engine.task.Task;
 import dev.freshet.engine.task.TaskGroup;
+import dev.freshet.shard.DeltaFeed;
 import dev.freshet.shard.Feed;
-import dev.freshet.shard.NodeRuntime;
+import dev.freshet.shard.LaneMeter;
+import dev.freshet.shard.LaneStats;
 import dev.freshet.shard.QueryResources;
-import dev.freshet.shard.Topology;
 import dev.freshet.storage.vector.Batch;
 import io.reactivex.rxjava3.core.Emitter;
 import java.util.Map;
@@ -28,33 +26,19 @@ final class MixerLane extends Task {
   private final LaneContext context;
   private final Feed feed;
   private final Reporter reporter;
+  private final LaneMeter meter = new LaneMeter();
   private final AtomicLong demand = new AtomicLong();
   private final AtomicInteger splitsRead = new AtomicInteger();
   private volatile @Nullable Emitter<QueryEvent> emitter;
   private @Nullable Pipeline pipeline;
   private @Nullable Batch waitingRows;
-  private long rowsOut;
 
-  MixerLane(TaskGroup group, NodeRuntime node, Topology topology, Reporter reporter) {
+  MixerLane(TaskGroup group, QueryResources resources, DeltaFeed.Ledger ledger, Reporter reporter) {
     super(group);
-    this.stage = topology.plan().mixerStage();
-    QueryResources resources = node.resourcesFor(topology.plan());
+    this.stage = resources.topology().plan().mixerStage();
     this.context = resources.laneContext(Map.of());
     this.reporter = reporter;
-    if (stage.source() instanceof Source.Receive(int exchange)) {
-      Endpoint end = topology.lanes(stage, exchange).getFirst();
-      feed =
-          Feed.of(
-              node.exchanges()
-                  .inbox(
-                      end,
-                      topology.senderCount(end),
-                      Inbox.Intake.PACED,
-                      resources.allowance(),
-                      this));
-    } else {
-      feed = Feed.of(((Source.Values) stage.source()).rows());
-    }
+    this.feed = resources.openFeed(stage, 0, ledger, this);
   }
 
   void emitTo(Emitter<QueryEvent> subscriber) {
@@ -71,12 +55,13 @@ final class MixerLane extends Task {
     wake();
   }
 
-  long rowsOut() {
-    return rowsOut;
+  LaneStats stats() {
+    return meter.stats(stage.id(), LaneStats.Scanned.NOTHING, 0, 0);
   }
 
   @Override
   protected Status step() {
+    meter.resume();
     if (pipeline == null) {
       pipeline = new Pipeline(stage.steps(), context);
     }
@@ -84,8 +69,9 @@ final class MixerLane extends Task {
       if (demand.get() == 0) {
         return Status.WAITING;
       }
-      rowsOut += waitingRows.size();
+
       emit(new QueryEvent.Rows(waitingRows.copy()));
+      meter.wrote(waitingRows.size());
       waitingRows = null;
     } else if (pipeline.isDone()) {
       requireNonNull(emitter).onComplete();
@@ -94,6 +80,7 @@ final class MixerLane extends Task {
       return read(pipeline);
     } else {
       waitingRows = pipeline.advance();
+      meter.computed();
     }
     return Status.READY;
   }
@@ -102,12 +89,14 @@ final class MixerLane extends Task {
     int merged = feed.takeWholeSplits().size();
     reporter.merged(merged);
     int read = splitsRead.addAndGet(merged);
-    if (rowsOut == 0 && demand.get() > 0) {
+    if (meter.rowsOut() == 0 && demand.get() > 0) {
       reporter
           .poll(read, () -> PartialResult.compute(into, stage.steps(), context))
           .ifPresent(this::emit);
     }
+    meter.computed();
     Batch batch = feed.poll();
+    meter.read(batch == null ? 0 : batch.size());
     if (batch != null) {
       into.accept(batch);
     } else if (feed.isExhausted()) {
@@ -115,6 +104,7 @@ final class MixerLane extends Task {
     } else {
       return Status.WAITING;
     }
+    meter.computed();
     return Status.READY;
   }
 

@@ -2,7 +2,7 @@ package dev.freshet.server.mixer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.freshet.engine.plan.Source;
+import dev.freshet.cluster.placement.Rendezvous;
 import dev.freshet.engine.plan.Split;
 import dev.freshet.engine.plan.Stage;
 import dev.freshet.shard.Order;
@@ -10,72 +10,80 @@ import dev.freshet.shard.Topology;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
-/// Hands a query's splits to the shards that ask, a few at a time, so a slow shard gets fewer.
+/// Hands one stage's splits to the shards that ask, a few at a time, so a slow shard gets fewer.
+///
+/// Each split has a home, the shard whose cache is likely to hold it. A shard is given its own
+/// first, and then those of whichever shard has the most left.
 final class SplitDealer {
   private static final int MAX_SPLITS_PER_LANE = 4;
 
   private final Topology topology;
-  private final Map<Integer, List<Split>> splits;
-  private final Map<Integer, Queue<Integer>> undealt = new HashMap<>();
+  private final Stage stage;
+  private final List<Split> splits;
+  private final Map<String, Deque<Integer>> undealtByHome = new HashMap<>();
 
   /// With `shuffled`, splits go in random order, so that those read so far are a fair sample.
-  SplitDealer(Topology topology, Map<Integer, List<Split>> splits, boolean shuffled) {
+  SplitDealer(Topology topology, Stage stage, List<Split> splits, boolean shuffled) {
     this.topology = topology;
+    this.stage = stage;
     this.splits = splits;
-    for (Stage stage : topology.plan().stages()) {
-      if (!(stage.source() instanceof Source.Receive || stage.source() instanceof Source.Values)) {
-        List<Integer> ids =
-            new ArrayList<>(IntStream.range(0, splitsOf(stage.id()).size()).boxed().toList());
-        if (shuffled) {
-          Collections.shuffle(ids);
-        }
-        undealt.put(stage.id(), new ArrayDeque<>(ids));
-      }
+    topology.shards().forEach(shard -> undealtByHome.put(shard.id(), new ArrayDeque<>()));
+    List<Integer> ids = new ArrayList<>(IntStream.range(0, splits.size()).boxed().toList());
+    if (shuffled) {
+      Collections.shuffle(ids);
     }
+    ids.forEach(this::putBack);
   }
 
   int total() {
-    return splits.values().stream().mapToInt(List::size).sum();
+    return splits.size();
   }
 
-  /// A first grant for each stage that reads splits on `node`.
-  List<Order.Grant> firstGrants(String node) {
-    return undealt.keySet().stream()
-        .filter(stage -> lanes(stage, node) > 0)
-        .map(stage -> grant(stage, node))
-        .toList();
+  int undealt() {
+    return undealtByHome.values().stream().mapToInt(Deque::size).sum();
   }
 
-  /// Grants shrink towards the end, so that shards finish together. A lone shard gets everything.
-  synchronized Order.Grant grant(int stage, String node) {
-    Queue<Integer> left = requireNonNull(undealt.get(stage));
+  void putBack(int id) {
+    String home = Rendezvous.ownerOf(splits.get(id).placementKey(), topology.shards()).id();
+    requireNonNull(undealtByHome.get(home)).add(id);
+  }
+
+  /// Deals fewer towards the end, so that shards finish together. A lone shard gets everything.
+  List<Integer> deal(String node) {
     int shards = topology.shards().size();
     int count =
         shards == 1
-            ? left.size()
+            ? undealt()
             : Math.min(
-                Math.ceilDiv(left.size(), 2 * shards), MAX_SPLITS_PER_LANE * lanes(stage, node));
-    List<Integer> ids = Stream.generate(left::remove).limit(count).toList();
+                Math.ceilDiv(undealt(), 2 * shards),
+                MAX_SPLITS_PER_LANE * topology.laneCount(stage, node));
+    Deque<Integer> own = requireNonNull(undealtByHome.get(node));
+    List<Integer> ids = new ArrayList<>(count);
+    while (ids.size() < count) {
+      ids.add(
+          own.isEmpty()
+              ? Collections.max(undealtByHome.values(), Comparator.comparingInt(Deque::size))
+                  .removeLast()
+              : own.removeFirst());
+    }
+    return ids;
+  }
+
+  Order.Grant grant(List<Integer> ids, boolean last) {
     return new Order.Grant(
-        topology.query(),
-        stage,
-        ids,
-        ids.stream().map(splitsOf(stage)::get).toList(),
-        left.isEmpty());
+        topology.query(), stage.id(), ids, ids.stream().map(splits::get).toList(), last);
   }
 
-  private int lanes(int stage, String node) {
-    return topology.laneCount(topology.plan().stages().get(stage), node);
-  }
-
-  private List<Split> splitsOf(int stage) {
-    return splits.getOrDefault(stage, List.of());
+  /// The next grant, for a stage whose splits run exactly once.
+  synchronized Order.Grant next(String node) {
+    List<Integer> ids = deal(node);
+    return grant(ids, undealt() == 0);
   }
 }

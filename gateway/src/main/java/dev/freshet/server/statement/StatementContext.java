@@ -1,5 +1,6 @@
 package dev.freshet.server.statement;
 
+import dev.freshet.engine.plan.Settings;
 import dev.freshet.storage.table.DatasetName;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
@@ -10,4 +11,5 @@ public record StatementContext(
     @Nullable DatasetName defaultDataset,
     Parameters parameters,
     ZoneId timeZone,
+    Settings settings,
     Cancellation cancellation) {}

@@ -20,4 +20,33 @@ public record QueryPlan(
   public Stage mixerStage() {
     return stages.getLast();
   }
+
+  /// Whether the mixer merges aggregate state, and so has an answer at any time.
+  public boolean mergesInMixer() {
+    List<Step> steps = mixerStage().steps();
+    return !steps.isEmpty()
+        && steps.getFirst() instanceof Step.Aggregate first
+        && first.phase() == Step.Phase.FINAL;
+  }
+
+  public boolean writes() {
+    return stages.stream()
+        .flatMap(stage -> stage.steps().stream())
+        .anyMatch(Step.Write.class::isInstance);
+  }
+
+  /// The stage that reads an exchange, as its source or as a build side.
+  public Stage readerOf(int exchange) {
+    return stages.stream()
+        .filter(
+            stage ->
+                stage.receives(exchange)
+                    || stage.joins().stream().anyMatch(join -> join.build() == exchange))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  public List<Stage> writersOf(int exchange) {
+    return stages.stream().filter(stage -> stage.outputs().contains(exchange)).toList();
+  }
 }

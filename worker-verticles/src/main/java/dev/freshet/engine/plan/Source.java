@@ -8,6 +8,11 @@ import java.util.List;
 
 /// Where a stage's rows come from.
 public sealed interface Source {
+  /// Whether the mixer hands it out in splits.
+  default boolean hasSplits() {
+    return !(this instanceof Receive || this instanceof Values);
+  }
+
   /// The splits that the mixer hands out.
   ///
   /// @param filters conditions over positions in `columns`; a row must pass all, and each sees only

@@ -5,9 +5,22 @@ import dev.freshet.storage.segment.SegmentSplit;
 
 /// A piece of a source that one lane reads whole.
 public sealed interface Split {
+  /// The same for the same bytes of the store in every query, so that they go to the same node.
+  long placementKey();
+
   /// For a [Source.Scan].
-  record OfSegment(SegmentSplit split) implements Split {}
+  record OfSegment(SegmentSplit split) implements Split {
+    @Override
+    public long placementKey() {
+      return ((long) split.file().key().hashCode() << 32) + split.rowGroup();
+    }
+  }
 
   /// For a [Source.Csv].
-  record OfCsv(CsvPart part) implements Split {}
+  record OfCsv(CsvPart part) implements Split {
+    @Override
+    public long placementKey() {
+      return ((long) part.file().key().hashCode() << 32) + part.start();
+    }
+  }
 }

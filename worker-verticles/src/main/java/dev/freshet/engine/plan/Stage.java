@@ -13,14 +13,29 @@ public record Stage(
     outputs = List.copyOf(outputs);
   }
 
+  public boolean receives(int exchange) {
+    return source instanceof Source.Receive receive && receive.exchange() == exchange;
+  }
+
+  public List<Step.Join> joins() {
+    return steps.stream().filter(Step.Join.class::isInstance).map(Step.Join.class::cast).toList();
+  }
+
   /// Where a stage's lanes are.
   public enum Placement {
     /// On every shard, a lane for each thread.
     EVERY_SHARD,
     /// One lane, on one shard.
     ONE_SHARD,
+    /// A level of intermediate mixers, each one lane that merges the aggregate state of
+    /// [Settings#fanIn] shards, or of as many mixers of the level before.
+    RELAY,
     /// One lane, in the gateway, whose rows are the result. It reads an exchange or values, and has
     /// no join. If its first step is a final aggregate, the query has partial results.
-    MIXER
+    MIXER;
+
+    public boolean mixes() {
+      return this == RELAY || this == MIXER;
+    }
   }
 }

@@ -3,6 +3,7 @@ package dev.freshet.server.api.rest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.freshet.engine.plan.Settings;
 import dev.freshet.server.job.JobRequest;
 import dev.freshet.server.json.Json;
 import dev.freshet.server.json.JsonFields;
@@ -65,7 +66,8 @@ final class QueryConfiguration {
                 .map(parameter -> RestParameters.given(parameter, zone))
                 .toList(),
             zone,
-            Reporting.NONE);
+            Reporting.NONE,
+            Settings.DEFAULT);
     // Whether parameters have names tells their mode.
     query.accept("priority", "useQueryCache", "parameterMode");
     // These mean something only with a destination table, or in legacy SQL.

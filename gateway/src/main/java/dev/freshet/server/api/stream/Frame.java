@@ -128,7 +128,7 @@ record Frame(Kind kind, byte[] json, int status) {
     out.writeNumberField("partitionsScanned", cost.partitionsScanned());
     out.writeNumberField("partitionsTotal", cost.partitionsTotal());
     out.writeNumberField("shuffleBytes", cost.shuffleBytes());
-    out.writeNumberField("spillBytes", 0); // A query that outgrows its memory fails.
+    out.writeNumberField("spillBytes", cost.spillBytes());
     out.writeObjectField("stages", stats.stages());
     out.writeEndObject();
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.freshet.engine.plan.Expr.Literal;
+import dev.freshet.engine.plan.Settings;
 import dev.freshet.server.job.JobRequest;
 import dev.freshet.server.json.Json;
 import dev.freshet.server.json.JsonFields;
@@ -30,6 +31,7 @@ record QueryMessage(JobRequest request, long credit) {
 
   private static final long DEFAULT_INTERVAL_MS = 100;
   private static final long MAX_INTERVAL_MS = Duration.ofDays(1).toMillis();
+  private static final int MAX_SETTING = 256;
   private static final int MAX_ID_LENGTH = 256;
   private static final int MAX_BYTES_ON_EVENT_LOOP = 32 << 10;
 
@@ -74,10 +76,37 @@ record QueryMessage(JobRequest request, long credit) {
             parameters(message, zone),
             zone,
             new Reporting(
-                partials, partials, Duration.ofMillis(Math.min(intervalMs, MAX_INTERVAL_MS))));
+                partials, partials, Duration.ofMillis(Math.min(intervalMs, MAX_INTERVAL_MS))),
+            settings(message.object("settings")));
     long credit = message.count("credit", UNLIMITED);
     message.refuseUnknown();
     return new QueryMessage(request, credit);
+  }
+
+  private static Settings settings(JsonFields json) {
+    Settings usual = Settings.DEFAULT;
+    Settings settings =
+        new Settings(
+            switch (json.text("joins", "auto")) {
+              case "auto" -> Settings.Joins.AUTO;
+              case "broadcast" -> Settings.Joins.BROADCAST;
+              case "shuffle" -> Settings.Joins.SHUFFLE;
+              default -> throw json.invalid("joins", "auto, broadcast or shuffle");
+            },
+            between(json, "fanIn", 2, usual.fanIn()),
+            between(json, "exchangeCredit", 1, usual.exchangeCredit()),
+            json.count("memoryBytes", usual.memoryBytes()),
+            json.flag("alwaysSpill", usual.alwaysSpill()));
+    json.refuseUnknown();
+    return settings;
+  }
+
+  private static int between(JsonFields json, String name, int least, int fallback) {
+    long value = json.count(name, fallback);
+    if (value < least || value > MAX_SETTING) {
+      throw json.invalid(name, "from " + least + " to " + MAX_SETTING);
+    }
+    return (int) value;
   }
 
   private static @Nullable DatasetName dataset(String project, String name) {

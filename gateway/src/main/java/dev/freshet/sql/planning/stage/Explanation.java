@@ -65,6 +65,7 @@ public final class Explanation {
             + switch (stage.placement()) {
               case EVERY_SHARD -> ", on every shard";
               case ONE_SHARD -> ", on one shard";
+              case RELAY -> ", in intermediate mixers";
               case MIXER -> ", in the mixer";
             });
     Iterator<Step.Join> joins =
@@ -84,7 +85,9 @@ public final class Explanation {
       lines.add(
           switch (plan.exchanges().get(output).distribution()) {
                 case ANY -> "  Send";
+                case ORDERED -> "  Send in order";
                 case HASH -> "  Shuffle";
+                case RANGE -> "  Shuffle by range";
                 case BROADCAST -> "  Broadcast";
               }
               + " to stage "

@@ -102,7 +102,7 @@ class RetentionTest {
 
   private static Flowable<JobEvent> rows(int count) {
     Batch batch = Batch.of(List.of(ScalarType.INT64), Collections.nCopies(count, List.of(1L)));
-    var cost = new JobStats.Cost(0, 0, 0, 0, 0, 0);
+    var cost = new JobStats.Cost(0, 0, 0, 0, 0, 0, 0);
     return Flowable.just(
         new JobEvent.Rows(batch),
         new JobEvent.Done(new JobStats("SELECT", count, null, Duration.ZERO, cost, List.of())));

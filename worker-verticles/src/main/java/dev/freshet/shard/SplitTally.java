@@ -1,0 +1,49 @@
+package dev.freshet.shard;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/// The splits that a lane has read since it last said so, and when it next must.
+final class SplitTally {
+  /// Where splits may run again, a lane's delta is at most this old, so little is lost with it.
+  private static final long MAX_DELTA_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
+  private static final long NEVER = -1;
+
+  private final boolean rerunnable;
+  private final long intervalNanos;
+  private List<Integer> splits = new ArrayList<>();
+  private long dueNanos = System.nanoTime();
+
+  /// `reportNanos` is the interval that the client wants, or -1 if it wants no reports.
+  SplitTally(long reportNanos, boolean rerunnable) {
+    this.rerunnable = rerunnable;
+    if (reportNanos == NEVER) {
+      intervalNanos = rerunnable ? MAX_DELTA_NANOS : NEVER;
+      dueNanos += MAX_DELTA_NANOS;
+    } else {
+      intervalNanos = rerunnable ? Math.min(reportNanos, MAX_DELTA_NANOS) : reportNanos;
+    }
+  }
+
+  /// Adds splits that have just ended, and returns whether to report now. The mixer holds rows that
+  /// left early until it hears which splits they are of, so `rowsHaveLeft` cuts the wait short.
+  boolean add(List<Integer> whole, boolean rowsHaveLeft) {
+    return splits.addAll(whole)
+        && intervalNanos != NEVER
+        && (System.nanoTime() - dueNanos >= 0 || (rerunnable && rowsHaveLeft));
+  }
+
+  /// Whether a lane with nothing to read must report: its feed will not end until it has.
+  boolean isOwed() {
+    return rerunnable && !splits.isEmpty();
+  }
+
+  List<Integer> take() {
+    List<Integer> taken = splits;
+    splits = new ArrayList<>();
+    dueNanos = System.nanoTime() + intervalNanos;
+    return taken;
+  }
+}
