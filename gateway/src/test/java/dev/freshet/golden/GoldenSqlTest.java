@@ -1,0 +1,119 @@
+package dev.freshet.golden;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertAll;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+import dev.freshet.engine.function.Chapter;
+import dev.freshet.engine.function.aggregate.AggregateFunctions;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/// Runs each golden file, in a dataset named after it, on one node and on three.
+///
+/// [GoldenCase] has the format. `-Dgolden=joins` runs only the files whose names contain that text.
+@ParameterizedClass(name = "{0} nodes")
+@ValueSource(ints = {1, 3})
+record GoldenSqlTest(int nodes) {
+  private static Deployment deployment;
+
+  @BeforeParameterizedClassInvocation
+  static void start(int nodes, @TempDir Path store) throws IOException {
+    deployment = new Deployment(store, nodes);
+  }
+
+  @AfterParameterizedClassInvocation
+  static void stop() {
+    deployment.close();
+  }
+
+  static List<Path> files() throws IOException {
+    try (Stream<Path> files = Files.list(Path.of("src/test/resources/golden"))) {
+      String wanted = System.getProperty("golden", "");
+      return files.filter(file -> file.getFileName().toString().contains(wanted)).sorted().toList();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("files")
+  void givesTheExpectedAnswers(Path file) throws Exception {
+    String dataset = file.getFileName().toString().replace(".test", "");
+    send("CREATE SCHEMA `" + dataset + "`");
+    assertAll(
+        GoldenCase.readAll(file).stream()
+            .map(
+                expected ->
+                    () ->
+                        check(
+                            "%s:%d on %d nodes".formatted(file.getFileName(), expected.line, nodes),
+                            expected,
+                            deployment.send(dataset, expected.sql, expected.params))));
+  }
+
+  @Test
+  void theManualsExamplesOfAggregatesHold() throws Exception {
+    for (Chapter.Entry entry : AggregateFunctions.chapter().entries()) {
+      Reply example = send("SELECT " + entry.example());
+      Reply result = send("SELECT " + entry.result());
+      assertThat(example.rows()).as(entry.usage()).hasSize(1).isEqualTo(result.rows());
+      assertThat(example.types()).as(entry.usage()).isEqualTo(result.types());
+    }
+  }
+
+  private static Reply send(String sql) throws Exception {
+    return deployment.send("unused", sql, JsonNodeFactory.instance.objectNode());
+  }
+
+  private static void check(String place, GoldenCase expected, Reply reply) {
+    JsonNode last = reply.last();
+    assertThat(last.path("type").asText())
+        .as("%s ended in %s", place, last.has("stats") ? reply.rows() : last)
+        .isEqualTo(expected.error == null ? "done" : "error");
+    if (expected.error != null) {
+      checkError(place, expected, last);
+    }
+    if (expected.types != null) {
+      assertThat(reply.types()).as(place).isEqualTo(expected.types);
+      assertThat(comparable(reply.rows(), expected))
+          .as(place)
+          .isEqualTo(comparable(expected.rows, expected));
+    }
+    if (expected.columns != null) {
+      assertThat(reply.columns()).as(place).isEqualTo(expected.columns);
+    }
+    expected.stats.forEach(
+        (name, value) ->
+            assertThat(last.path("stats").path(name).asLong(-1))
+                .as("%s %s", place, name)
+                .isEqualTo(value));
+  }
+
+  private static void checkError(String place, GoldenCase expected, JsonNode error) {
+    String message = error.get("message").asText();
+    assertThat(message)
+        .as(place)
+        .containsPattern(Pattern.quote(expected.error).replace("...", "\\E(?s:.*)\\Q"));
+    assertThat(error.get("reason").asText()).as("%s %s", place, message).isEqualTo(expected.reason);
+    if (expected.error.contains("at [")) {
+      assertThat(message)
+          .as(place)
+          .endsWith("at [%s:%s]".formatted(error.get("line"), error.get("column")));
+    }
+  }
+
+  private static List<String> comparable(List<String> rows, GoldenCase expected) {
+    return expected.unordered ? rows.stream().sorted().toList() : rows;
+  }
+}
