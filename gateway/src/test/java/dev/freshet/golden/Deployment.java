@@ -1,12 +1,10 @@
 package dev.freshet.golden;
 
-import dev.freshet.cluster.membership.ClusterOptions;
-import dev.freshet.cluster.membership.Role;
-import java.util.ArrayList;
-import java.util.List;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.freshet.cluster.membership.ClusterOptions;
+import dev.freshet.cluster.membership.Role;
 import dev.freshet.server.Node;
 import dev.freshet.server.NodeOptions;
 import java.io.IOException;
@@ -17,6 +15,8 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /// Real nodes in this JVM, on one store. They take requests in turn.

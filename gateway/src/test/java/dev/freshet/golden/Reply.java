@@ -1,10 +1,10 @@
 package dev.freshet.golden;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import com.fasterxml.jackson.databind.JsonNode;
 
 /// The frames that answered one request, read in the notation of the golden files.
 record Reply(List<JsonNode> frames) {

@@ -121,9 +121,9 @@ final class SubqueryBinder {
   }
 
   private void applyScalar(Relation subquery, List<Column> outputs) {
-    binder
-        .deferred()
-        .subquery(outputs, inputs(), input -> new Relation.ApplyScalar(input, subquery));
+    // A subquery mentions its own aggregates, and must not wait for itself.
+    List<Column> inputs = inputs().stream().filter(column -> !outputs.contains(column)).toList();
+    binder.deferred().subquery(outputs, inputs, input -> new Relation.ApplyScalar(input, subquery));
   }
 
   private List<Column> inputs() {
