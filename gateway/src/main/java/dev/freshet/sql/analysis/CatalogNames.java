@@ -3,6 +3,7 @@ package dev.freshet.sql.analysis;
 import static dev.freshet.storage.error.FreshetException.notImplemented;
 
 import dev.freshet.sql.syntax.Path;
+import dev.freshet.storage.catalog.Names;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
 import dev.freshet.storage.table.DatasetName;
@@ -44,6 +45,7 @@ record CatalogNames(AnalysisContext context) {
   }
 
   private FreshetException notFound(TableName name) {
+    Names.checkDataset(name.dataset());
     String missing =
         context.catalog().exists(name.dataset()) ? "Table " + name : "Dataset " + name.dataset();
     return new FreshetException(Reason.NOT_FOUND, "Not found: " + missing);

@@ -114,6 +114,7 @@ class StatementBindingTest {
           CREATE VIEW v AS SELECT @day AS a -> Query parameters cannot be used in a view at [1:25]
           CREATE VIEW v AS SELECT 1 a; CREATE OR REPLACE VIEW v AS SELECT a FROM v -> View local:shop.v refers to itself
           CREATE VIEW v AS SELECT id FROM cities; CREATE OR REPLACE TABLE cities (a INT64); SELECT * FROM v -> Unrecognized name: id at [1:8] in view local:shop.v, used at [1:97]
+          INSERT `a!`.t VALUES (1) -> Invalid dataset
           INSERT cities VALUES ('a', 1) -> Inserted row has wrong column count; Has 2, expected 3 at [1:22]
           INSERT orders (id) VALUES (1.5) -> Value has type FLOAT64 which cannot be inserted into column id, which has type INT64 at [1:28]
           INSERT cities (id) SELECT weight FROM orders -> Query column 1 has type FLOAT64 which cannot be inserted into column id

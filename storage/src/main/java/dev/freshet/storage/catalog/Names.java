@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /// BigQuery's rules for the names of what is created.
-final class Names {
+public final class Names {
   private static final Pattern PROJECT = Pattern.compile("[\\w.:-]{1,1024}");
   private static final Pattern DATASET = Pattern.compile("\\w{1,1024}");
   private static final Pattern TABLE =
@@ -27,7 +27,7 @@ final class Names {
 
   private Names() {}
 
-  static void checkDataset(DatasetName name) {
+  public static void checkDataset(DatasetName name) {
     if (!PROJECT.matcher(name.project()).matches()) {
       throw invalid("project ID", name.project(), "use up to 1024 letters, digits and - _ . :");
     }
