@@ -4,7 +4,6 @@ import dev.freshet.loadtests.fuzz.Fuzzer;
 import dev.freshet.loadtests.fuzz.Fuzzer.Outcome;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.Comparator;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,14 +23,11 @@ final class FuzzCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException, SQLException {
     return target.run(
         freshet -> {
-          Outcome outcome = Fuzzer.run(freshet, seed, count);
-          outcome.failures().stream()
-              .sorted(Comparator.comparingInt(failure -> failure.googleSql().length()))
-              .forEach(System.out::println);
+          Outcome outcome = Fuzzer.run(freshet, seed, count, System.out::println);
           System.out.printf(
-              "%d queries, %d with rows, %d failed.%n",
-              count, outcome.withRows(), outcome.failures().size());
-          return outcome.failures().isEmpty();
+              "%d queries, %d with rows, %d that DuckDB could not check, %d failed.%n",
+              count, outcome.withRows(), outcome.unchecked(), outcome.failed());
+          return outcome.failed() == 0;
         });
   }
 }

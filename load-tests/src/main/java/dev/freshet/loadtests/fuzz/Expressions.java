@@ -25,6 +25,9 @@ final class Expressions {
     if (kind.isScalar() && scope.nesting() > 0 && dice.chance(15)) {
       return subqueries.scalar(kind, scope);
     }
+    if (kind == Kind.INTS && scope.nesting() > 0 && dice.chance(30)) {
+      return subqueries.array(scope);
+    }
     return call(kind, scope, depth);
   }
 

@@ -7,9 +7,9 @@ import dev.freshet.loadtests.oracle.Answers;
 import dev.freshet.loadtests.oracle.DuckDb;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// Runs a range of seeds on Freshet and DuckDB. A seed alone decides its tables and its query.
@@ -17,10 +17,13 @@ public final class Fuzzer {
   private static final int SEEDS_PER_DATASET = 1000;
 
   private final Client freshet;
-  private final List<Failure> failures = new ArrayList<>();
+  private final Consumer<Failure> report;
+  private int failed;
   private int withRows;
+  private int unchecked;
 
-  private Fuzzer(Client freshet) {
+  private Fuzzer(Client freshet, Consumer<Failure> report) {
+    this.report = report;
     this.freshet = freshet;
   }
 
@@ -36,12 +39,13 @@ public final class Fuzzer {
   /// What a run found.
   ///
   /// @param withRows how many queries had an answer that was not empty
-  public record Outcome(int withRows, List<Failure> failures) {}
+  /// @param unchecked how many Freshet answered, but tripped an assertion inside DuckDB
+  public record Outcome(int withRows, int unchecked, int failed) {}
 
   /// Replaces the datasets `fuzz_N`, where N is a seed's thousands, and leaves them for a look.
-  public static Outcome run(Client freshet, long firstSeed, int count)
+  public static Outcome run(Client freshet, long firstSeed, int count, Consumer<Failure> report)
       throws IOException, InterruptedException, SQLException {
-    Fuzzer fuzzer = new Fuzzer(freshet);
+    Fuzzer fuzzer = new Fuzzer(freshet, report);
     long end = firstSeed + count;
     for (long seed = firstSeed; seed < end; ) {
       long tableSeed = seed / SEEDS_PER_DATASET;
@@ -49,7 +53,7 @@ public final class Fuzzer {
       fuzzer.runOnTables(tableSeed, seed, next);
       seed = next;
     }
-    return new Outcome(fuzzer.withRows, List.copyOf(fuzzer.failures));
+    return new Outcome(fuzzer.withRows, fuzzer.unchecked, fuzzer.failed);
   }
 
   private void runOnTables(long tableSeed, long firstSeed, long endSeed)
@@ -67,7 +71,8 @@ public final class Fuzzer {
         Statement query = new Grammar(seed, tables.relations()).queries().statement();
         Optional<String> problem = problem(query, dataset, duckDb);
         if (problem.isPresent()) {
-          failures.add(new Failure(seed, problem.get(), query.sql().google(), query.sql().duck()));
+          failed++;
+          report.accept(new Failure(seed, problem.get(), query.sql().google(), query.sql().duck()));
         }
       }
     }
@@ -76,8 +81,8 @@ public final class Fuzzer {
   private Optional<String> problem(Statement query, String dataset, DuckDb duckDb)
       throws IOException, InterruptedException {
     try {
-      List<List<@Nullable Object>> theirs = duckDb.query(query.sql().duck());
       List<List<@Nullable Object>> ours = ask(dataset, query.sql());
+      List<List<@Nullable Object>> theirs = duckDb.query(query.sql().duck());
       withRows += theirs.isEmpty() ? 0 : 1;
       return query.ordered()
           ? Answers.differenceInOrder(ours, theirs)
@@ -85,6 +90,10 @@ public final class Fuzzer {
     } catch (QueryFailure e) {
       return Optional.of("Freshet failed: " + e.getMessage());
     } catch (SQLException e) {
+      if (String.valueOf(e.getMessage()).startsWith("INTERNAL Error")) {
+        unchecked++;
+        return Optional.empty();
+      }
       return Optional.of("DuckDB failed: " + e.getMessage());
     }
   }

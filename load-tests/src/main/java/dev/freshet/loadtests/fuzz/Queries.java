@@ -7,6 +7,7 @@ import java.util.List;
 /// Makes whole queries: WITH, set operations, ORDER BY and LIMIT around SELECTs.
 final class Queries {
   private static final int NESTING = 3;
+  private static final int LONG_RESULT = 20_000;
   private static final List<Sql> SET_OPERATORS =
       List.of(
           Sql.of("UNION ALL"),
@@ -41,9 +42,14 @@ final class Queries {
       with = Sql.of("WITH $0 AS ($1) ", name, body.sql());
     }
     Relation query = unordered(kinds(), Scope.uncorrelated(NESTING));
-    boolean ordered = isSortable(query) && dice.chance(query.rows() > 5000 ? 80 : 30);
+    // A long result takes most of a run's time to send and compare, so few are sent whole.
+    while (query.rows() > LONG_RESULT && !isSortable(query) && dice.chance(85)) {
+      query = unordered(kinds(), Scope.uncorrelated(NESTING));
+    }
+    boolean isLong = query.rows() > LONG_RESULT;
+    boolean ordered = isSortable(query) && dice.chance(isLong ? 90 : 30);
     if (ordered) {
-      query = dice.chance(70) ? limited(query) : sorted(query);
+      query = dice.chance(isLong ? 90 : 60) ? limited(query) : sorted(query);
     }
     return new Statement(Sql.of("$0$1", with, query.sql()), ordered);
   }
@@ -57,12 +63,16 @@ final class Queries {
     return kinds;
   }
 
-  /// A query within another. BigQuery takes no LIMIT in a correlated one.
+  /// A query within another.
   Relation query(List<Kind> kinds, Scope enclosing) {
     Relation query = unordered(kinds, enclosing);
-    return enclosing.visible().isEmpty() && isSortable(query) && dice.chance(15)
-        ? limited(query)
-        : query;
+    return isSortable(query) && dice.chance(12) ? limited(query) : query;
+  }
+
+  /// The first value of a sorted query.
+  Relation first(Kind kind, Scope enclosing) {
+    Relation query = sorted(unordered(List.of(kind), enclosing));
+    return new Relation(Sql.of("$0 LIMIT 1", query.sql()), query.columns(), 1);
   }
 
   private Relation unordered(List<Kind> kinds, Scope enclosing) {

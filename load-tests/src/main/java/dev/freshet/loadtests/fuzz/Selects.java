@@ -69,7 +69,10 @@ final class Selects {
     Scope groups = new Scope(available, List.of(), rows.rows(), 0);
     Sql tail = Sql.of("$0 GROUP BY $1", input.sql(), Term.list(keys));
     if (dice.chance(30)) {
-      tail = Sql.of("$0 HAVING $1", tail, grammar.expressions().condition(groups, 1));
+      // A subquery may name a key, but not an aggregate.
+      Scope named =
+          dice.chance(25) ? new Scope(keys, rows.outer(), rows.rows(), rows.nesting()) : groups;
+      tail = Sql.of("$0 HAVING $1", tail, grammar.expressions().condition(named, 1));
     }
     return project("SELECT", values(kinds, groups, 1), tail, input.rows());
   }

@@ -93,10 +93,12 @@ final class Sources {
     while (conditions.isEmpty() || dice.chance(15)) {
       conditions.add(expressions.link(scope(left.columns()), scope(right.columns())));
     }
-    if (dice.chance(40)) {
-      conditions.add(expressions.condition(scope(columns), 1));
-    }
     Sql kind = dice.word("INNER", "INNER", "LEFT", "LEFT", "RIGHT", "FULL");
+    if (dice.chance(40)) {
+      // BigQuery and DuckDB both limit subqueries in an outer join's condition.
+      int inner = kind.google().equals("INNER") && maxRows == Scope.MAX_PAIRS ? nesting - 2 : 0;
+      conditions.add(expressions.condition(new Scope(columns, List.of(), rows, inner), 1));
+    }
     Sql on = Sql.join(" AND ", conditions);
     return new Relation(
         Sql.of("$0 $1 JOIN $2 ON $3", left.sql(), kind, right.sql(), on), columns, rows);

@@ -15,10 +15,24 @@ final class Subqueries {
   /// A subquery that never has more than one row.
   Term scalar(Kind kind, Scope scope) {
     Relation query =
-        dice.chance(25)
-            ? lookUp(kind, scope)
-            : grammar.selects().total(List.of(kind), enclosing(scope));
+        switch (dice.below(6)) {
+          case 0 -> lookUp(kind, scope);
+          case 1 -> grammar.queries().first(kind, enclosing(scope));
+          default -> grammar.selects().total(List.of(kind), enclosing(scope));
+        };
     return query.columns().getFirst().as(Sql.of("($0)", query.sql()));
+  }
+
+  /// The first few integers of a query that are not NULL, as a sorted array.
+  Term array(Scope scope) {
+    Relation query = grammar.queries().query(List.of(Kind.INT), enclosing(scope));
+    Term element = query.columns().getFirst();
+    Sql sql =
+        Sql.of(
+            "ARRAY(SELECT $0 FROM ($1) WHERE $0 IS NOT NULL ORDER BY $0 LIMIT 4)",
+            element.sql(),
+            query.sql());
+    return new Term(sql, Kind.INTS, element.bound());
   }
 
   /// An IN or an EXISTS, perhaps negated.

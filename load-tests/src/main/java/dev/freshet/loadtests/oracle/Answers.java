@@ -70,8 +70,8 @@ public final class Answers {
       return a.compareTo(b);
     }
     if (left instanceof Number a && right instanceof Number b) {
-      // Neither the last bits of a double nor the sign of zero may decide the order.
-      return Float.compare(a.floatValue() + 0f, b.floatValue() + 0f);
+      // Adding zero drops the sign of a zero, which must not decide the order.
+      return Double.compare(a.doubleValue() + 0.0, b.doubleValue() + 0.0);
     }
     if (left instanceof List<?> a && right instanceof List<?> b) {
       int order = Integer.compare(a.size(), b.size());
