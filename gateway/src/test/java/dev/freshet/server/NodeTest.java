@@ -11,33 +11,16 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.UpgradeRejectedException;
 import io.vertx.core.http.WebSocket;
 import io.vertx.core.http.WebSocketConnectOptions;
-import io.vertx.junit5.VertxExtension;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@ExtendWith(VertxExtension.class)
-class NodeTest {
-  @TempDir static Path store;
-  private static TestNode node;
-
-  @BeforeAll
-  static void start(Vertx vertx) {
-    node = new TestNode(vertx, store);
-  }
-
-  @AfterAll
-  static void stop() {
-    node.close();
-  }
+class NodeTest extends WithNode {
 
   @Test
   void reportsOnItself() {

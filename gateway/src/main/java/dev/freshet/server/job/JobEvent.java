@@ -9,7 +9,9 @@ import java.util.List;
 /// rows, then done. A load gives only [Loaded].
 public sealed interface JobEvent {
   /// The result's columns. A statement with no result has none.
-  record Schema(List<Field> fields) implements JobEvent {}
+  ///
+  /// @param declared the columns that a CREATE gave its table or view
+  record Schema(List<Field> fields, List<Field> declared) implements JobEvent {}
 
   /// The share of splits read, from 0 to 1.
   record Progress(double progress) implements JobEvent {}

@@ -81,7 +81,7 @@ final class ScriptRun {
     Flowable<JobEvent> events =
         (hasResult ? source.observeOn(jobThreads, false, 1) : source)
             .concatMapIterable(event -> translate(event, execution, statementType), 1)
-            .startWithItem(new JobEvent.Schema(execution.fields()));
+            .startWithItem(new JobEvent.Schema(execution.fields(), execution.declared()));
     // Without a result the statement has committed, and it is too late to stop.
     return hasResult ? cancellation.guard(events) : events;
   }

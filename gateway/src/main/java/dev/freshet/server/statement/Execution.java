@@ -14,12 +14,27 @@ import org.jspecify.annotations.Nullable;
 /// @param events the result, computed on subscription. With no result, only `Done`.
 /// @param plan the query that it runs or ran, if any
 /// @param affectedRows for DML
+/// @param declared the columns that a CREATE gave its table or view
 public record Execution(
     String statementType,
     List<Field> fields,
     Flowable<QueryEvent> events,
     @Nullable PlannedQuery plan,
-    @Nullable Long affectedRows) {
+    @Nullable Long affectedRows,
+    List<Field> declared) {
+
+  Execution(
+      String statementType,
+      List<Field> fields,
+      Flowable<QueryEvent> events,
+      @Nullable PlannedQuery plan,
+      @Nullable Long affectedRows) {
+    this(statementType, fields, events, plan, affectedRows, List.of());
+  }
+
+  Execution declaring(List<Field> columns) {
+    return new Execution(statementType, fields, events, plan, affectedRows, columns);
+  }
 
   /// A committed change to definitions alone.
   static Execution ddl(String statementType) {

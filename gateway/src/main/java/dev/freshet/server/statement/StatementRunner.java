@@ -29,6 +29,7 @@ import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.Field;
 import dev.freshet.storage.table.Layout;
+import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.table.TableName;
 import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.vector.Batch;
@@ -70,9 +71,11 @@ public final class StatementRunner {
       case Select(Query query) -> select(query, analysis.environment(), reporting);
       case Explain(BoundStatement explained) -> explain(explained, analysis.environment());
       case Insert insert -> insert(insert, analysis.environment(), cancellation);
-      case CreateTable create -> createTable(create, analysis, cancellation);
+      case CreateTable create ->
+          createTable(create, analysis, cancellation)
+              .declaring(create.layout().columns().stream().map(TableColumn::field).toList());
       case CreateDataset create -> definitions.createDataset(create);
-      case CreateView create -> definitions.createView(create);
+      case CreateView create -> definitions.createView(create).declaring(create.view().fields());
       case DropDataset drop -> definitions.dropDataset(drop);
       case DropTable drop -> definitions.drop(drop.name(), Entity.Table.class, drop.ifExists());
       case DropView drop -> definitions.drop(drop.name(), Entity.View.class, drop.ifExists());

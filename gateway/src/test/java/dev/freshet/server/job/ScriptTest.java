@@ -3,37 +3,18 @@ package dev.freshet.server.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.freshet.server.TestNode;
-import io.vertx.core.Vertx;
-import io.vertx.junit5.VertxExtension;
+import dev.freshet.server.WithNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /// Scripts and their commits, seen through `POST /v1/query`.
-@ExtendWith(VertxExtension.class)
-class ScriptTest {
-  @TempDir static Path store;
-  private static TestNode node;
-
-  @BeforeAll
-  static void start(Vertx vertx) {
-    node = new TestNode(vertx, store);
-  }
-
-  @AfterAll
-  static void stop() {
-    node.close();
-  }
+class ScriptTest extends WithNode {
 
   @Test
   void eachStatementSeesThoseBeforeAndOnlyTheLastResultIsSent() {

@@ -159,7 +159,9 @@ final class JobRegistry {
 
     private void accept(JobEvent event) {
       switch (event) {
-        case JobEvent.Schema schema -> fields = schema.fields();
+        // BigQuery answers a CREATE with the new columns, and no rows.
+        case JobEvent.Schema schema ->
+            fields = schema.fields().isEmpty() ? schema.declared() : schema.fields();
         case JobEvent.Progress _, JobEvent.Partial _ -> {}
         case JobEvent.Rows(Batch slice) -> {
           Batch kept = slice.copy(); // A slice may keep far more alive than its own rows.

@@ -31,7 +31,7 @@ record Frame(Kind kind, byte[] json, int status) {
 
   static Frame of(@Nullable String id, String jobId, JobEvent event) {
     return switch (event) {
-      case JobEvent.Schema(List<Field> fields) ->
+      case JobEvent.Schema(List<Field> fields, _) ->
           frame(
               Kind.OTHER,
               "schema",

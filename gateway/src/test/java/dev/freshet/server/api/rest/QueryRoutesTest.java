@@ -7,44 +7,30 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.freshet.server.TestNode;
 import dev.freshet.server.TestNode.Response;
+import dev.freshet.server.WithNode;
 import dev.freshet.server.api.http.RequestLimit;
 import dev.freshet.server.json.Json;
-import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
-import io.vertx.junit5.VertxExtension;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-@ExtendWith(VertxExtension.class)
-class QueryRoutesTest {
+class QueryRoutesTest extends WithNode {
   private static final String API = "/bigquery/v2/projects/local/";
 
-  @TempDir static Path store;
-  private static TestNode node;
-
   @BeforeAll
-  static void start(Vertx vertx) {
-    node = new TestNode(vertx, store);
+  static void createBigTable() {
     node.run(TestNode.CREATE_BIG);
-  }
-
-  @AfterAll
-  static void stop() {
-    node.close();
   }
 
   @Test
@@ -132,6 +118,15 @@ class QueryRoutesTest {
            "parameterValue":{"structValues":{"k":{"value":"100"}}}}]}
         """;
     assertThat(cells(query(request).json())).containsExactly("107", "0", "2026-02-01");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"TABLE d.t1 (n INT64)", "TABLE d.t2 AS SELECT 1 n", "VIEW d.v AS SELECT 1 n"})
+  void aCreateAnswersWithItsColumnsAndNoRows(String definition) {
+    JsonNode page = query(request("CREATE " + definition)).json();
+    assertThat(page.path("schema").findValuesAsText("name")).containsExactly("n");
+    assertThat(cells(page)).isEmpty();
   }
 
   @Test

@@ -8,43 +8,30 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.freshet.server.TestNode;
+import dev.freshet.server.WithNode;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpMethod;
-import io.vertx.junit5.VertxExtension;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.io.TempDir;
 
 /// Demand and cancellation reach from the client to the scan.
-@ExtendWith(VertxExtension.class)
-class FlowControlTest {
+class FlowControlTest extends WithNode {
   /// Far more bytes than any socket's buffers hold.
   private static final String WIDE = "SELECT n, REPEAT('x', 400) FROM d.big";
 
-  @TempDir static Path store;
-  private static TestNode node;
   private SocketClient client;
 
   @BeforeAll
-  static void start(Vertx vertx) {
-    node = new TestNode(vertx, store);
+  static void createBigTable() {
     node.run(TestNode.CREATE_BIG);
-  }
-
-  @AfterAll
-  static void stop() {
-    node.close();
   }
 
   @BeforeEach

@@ -11,40 +11,22 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.freshet.server.TestNode;
 import dev.freshet.server.TestNode.Response;
+import dev.freshet.server.WithNode;
 import dev.freshet.server.api.http.RequestLimit;
 import dev.freshet.server.job.JobService;
 import dev.freshet.server.json.Json;
 import io.vertx.core.Vertx;
-import io.vertx.junit5.VertxExtension;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /// What messages mean, and how wrong ones are answered.
-@ExtendWith(VertxExtension.class)
-class ProtocolTest {
-  @TempDir static Path store;
-  private static TestNode node;
+class ProtocolTest extends WithNode {
   private SocketClient client;
-
-  @BeforeAll
-  static void start(Vertx vertx) {
-    node = new TestNode(vertx, store);
-  }
-
-  @AfterAll
-  static void stop() {
-    node.close();
-  }
 
   @BeforeEach
   void connect(Vertx vertx) {
