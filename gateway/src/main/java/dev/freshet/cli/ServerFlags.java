@@ -6,6 +6,7 @@ import dev.freshet.cluster.membership.ClusterOptions;
 import dev.freshet.cluster.membership.Role;
 import dev.freshet.server.NodeOptions;
 import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.spill.SpillSpace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,6 +50,12 @@ final class ServerFlags {
       converter = MemorySize.class,
       description = "Memory for the whole process, such as 4G. Default: half the machine's.")
   @Nullable Long memory;
+
+  @Option(
+      names = "--spill-dir",
+      paramLabel = "DIR",
+      description = "Where queries put what does not fit in memory. Default: ${DEFAULT-VALUE}.")
+  Path spillFolder = SpillSpace.defaultFolder();
 
   @Option(names = "--threads", paramLabel = "N", description = "Default: one for each core.")
   int threads = Runtime.getRuntime().availableProcessors();
@@ -126,7 +133,7 @@ final class ServerFlags {
     }
     long queryBytes = (long) (heap * QUERIES_SHARE_OF_HEAP);
     return new NodeOptions(
-        storeDirectory, host, port, threads, queryBytes, allowedOrigins, cluster());
+        storeDirectory, host, port, threads, queryBytes, spillFolder, allowedOrigins, cluster());
   }
 
   private @Nullable ClusterOptions cluster() {

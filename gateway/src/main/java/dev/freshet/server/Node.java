@@ -14,6 +14,7 @@ import dev.freshet.storage.blob.DirectoryStore;
 import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.segment.Segments;
+import dev.freshet.storage.spill.SpillSpace;
 import io.reactivex.rxjava3.plugins.RxJavaPlugins;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -45,6 +46,7 @@ public final class Node {
   private static Node open(NodeOptions options) throws URISyntaxException {
     InetAddress host = resolve(options.host());
     var segments = new Segments(new DirectoryStore(options.store()));
+    SpillSpace spill = SpillSpace.open(options.spillFolder());
     ClusterOptions cluster = options.cluster();
     Membership membership =
         (cluster == null
@@ -54,7 +56,7 @@ public final class Node {
     Supplier<Future<Void>> undo = membership::close;
     try {
       NodeRuntime runtime =
-          NodeRuntime.start(membership, segments, options.queryMemoryBytes()).await();
+          NodeRuntime.start(membership, segments, options.queryMemoryBytes(), spill).await();
       undo = runtime::close;
       return new Node(options, host, segments, runtime);
     } catch (Exception failure) {

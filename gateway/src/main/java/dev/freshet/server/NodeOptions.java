@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /// @param port 0 for any free one
 /// @param threads the size of the compute pool
 /// @param queryMemoryBytes what running queries may hold together
+/// @param spillFolder where they put what does not fit
 /// @param allowedOrigins the other sites whose pages may call this node
 /// @param cluster absent for a node alone
 public record NodeOptions(
@@ -18,6 +19,7 @@ public record NodeOptions(
     int port,
     int threads,
     long queryMemoryBytes,
+    Path spillFolder,
     List<String> allowedOrigins,
     @Nullable ClusterOptions cluster) {
   public NodeOptions {

@@ -7,6 +7,7 @@ import dev.freshet.cluster.membership.ClusterOptions;
 import dev.freshet.cluster.membership.Role;
 import dev.freshet.server.Node;
 import dev.freshet.server.NodeOptions;
+import dev.freshet.storage.spill.SpillSpace;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -39,7 +40,15 @@ final class Deployment implements AutoCloseable {
       ClusterOptions cluster =
           size == 1 ? null : new ClusterOptions(HOST, port, members, Role.ALL, THREADS);
       NodeOptions options =
-          new NodeOptions(store, HOST, 0, THREADS, QUERY_MEMORY_BYTES, List.of(), cluster);
+          new NodeOptions(
+              store,
+              HOST,
+              0,
+              THREADS,
+              QUERY_MEMORY_BYTES,
+              SpillSpace.defaultFolder(),
+              List.of(),
+              cluster);
       nodes.add(Node.start(options).await());
       members.add(HOST + ":" + port);
     }

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.freshet.server.json.Json;
+import dev.freshet.storage.spill.SpillSpace;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
 import io.vertx.core.Vertx;
@@ -62,7 +63,15 @@ public final class TestNode implements AutoCloseable {
   }
 
   public static NodeOptions options(Path store, int port) {
-    return new NodeOptions(store, "127.0.0.1", port, 2, 512 << 20, List.of(ALLOWED_ORIGIN), null);
+    return new NodeOptions(
+        store,
+        "127.0.0.1",
+        port,
+        2,
+        512 << 20,
+        SpillSpace.defaultFolder(),
+        List.of(ALLOWED_ORIGIN),
+        null);
   }
 
   public static JsonNode parse(String json) {

@@ -77,6 +77,11 @@ public final class DeltaFeed implements Feed {
   }
 
   @Override
+  public boolean spill() {
+    return inbox.spill();
+  }
+
+  @Override
   public boolean isExhausted() {
     return claimed.isEmpty() && ledger.isComplete();
   }

@@ -12,6 +12,12 @@ public interface Feed extends AutoCloseable {
 
   boolean isExhausted();
 
+  /// Moves some waiting rows to disk, or returns false if none have to go. A lane calls this first
+  /// in every step, since its senders may wait for it even while it waits for something else.
+  default boolean spill() {
+    return false;
+  }
+
   /// Takes the splits whose rows have all been given, if none has been given in part.
   default List<Integer> takeWholeSplits() {
     return List.of();

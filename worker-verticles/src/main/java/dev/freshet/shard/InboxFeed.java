@@ -31,6 +31,11 @@ public final class InboxFeed implements Feed {
   }
 
   @Override
+  public boolean spill() {
+    return inboxes.stream().anyMatch(Inbox::spill);
+  }
+
+  @Override
   public boolean isExhausted() {
     while (!inboxes.isEmpty() && inboxes.getFirst().isExhausted()) {
       inboxes.remove().close();

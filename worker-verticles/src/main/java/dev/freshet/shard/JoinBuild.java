@@ -1,38 +1,39 @@
 package dev.freshet.shard;
 
 import dev.freshet.cluster.exchange.Inbox;
-import dev.freshet.engine.hash.JoinTable;
+import dev.freshet.engine.operator.BuildCollector;
 import dev.freshet.engine.operator.BuildSide;
 import dev.freshet.engine.plan.Stage;
 import dev.freshet.engine.plan.Step;
 import dev.freshet.engine.task.Task;
-import dev.freshet.storage.memory.MemoryPool;
-import dev.freshet.storage.vector.Batch;
-import dev.freshet.storage.vector.BatchBuilder;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.error.Reason;
+import dev.freshet.storage.spill.SpillSpace;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
-/// Gathers a join's build side on one node and indexes it, once for all the node's lanes.
+/// Gathers a join's build side on one node, once for all the node's lanes.
 final class JoinBuild extends Task {
-  private final Step.Join join;
   private final Set<Integer> filteredKeys;
   private final int probingLanes;
+  private final boolean splitsMayRerun;
+  private final SpillSpace spill;
   private final Inbox inbox;
-  private final MemoryPool.Charge charge;
+  private final BuildCollector rows;
   private final List<Task> waiting = new CopyOnWriteArrayList<>();
   private volatile @Nullable BuildSide side;
 
   JoinBuild(ShardQuery query, Stage stage, Step.Join join, Set<Integer> filteredKeys) {
     super(query.tasks());
-    this.join = join;
+    QueryResources resources = query.resources().forTask();
     this.filteredKeys = filteredKeys;
     this.probingLanes = query.laneCount(stage);
-    this.inbox = query.resources().openBuildInbox(stage, join, this);
-    this.charge = query.resources().memory().charge("a join");
+    this.splitsMayRerun = query.topology().rerunnableStage().filter(stage::equals).isPresent();
+    this.spill = resources.spill();
+    this.inbox = resources.openBuildInbox(stage, join, this);
+    this.rows = new BuildCollector(join, resources.memory(), spill);
   }
 
   void wakeWhenBuilt(Task lane) {
@@ -44,30 +45,33 @@ final class JoinBuild extends Task {
     return side;
   }
 
+  long spilledBytes() {
+    return spill.writtenBytes();
+  }
+
   @Override
   protected Status step() {
-    if (!inbox.isWhole()) {
+    if (rows.spill()) {
+      if (splitsMayRerun) {
+        throw new FreshetException(Reason.JOIN_SPILLED, "A join outgrew memory; run it again");
+      }
+      return Status.READY;
+    }
+    Inbox.Delivery part = inbox.poll();
+    if (part != null) {
+      rows.add(part.rows());
+      return Status.READY;
+    }
+    if (!inbox.isExhausted()) {
       return Status.WAITING;
     }
-    Deque<Batch> parts = new ArrayDeque<>();
-    for (Inbox.Delivery part = inbox.poll(); part != null; part = inbox.poll()) {
-      if (part.rows().size() > 0) {
-        parts.add(part.rows());
-        charge.add(part.rows().retainedBytes());
-      }
-    }
-    BatchBuilder rows = new BatchBuilder(join.buildTypes());
-    rows.reserve(parts.stream().mapToLong(Batch::size).sum());
-    while (!parts.isEmpty()) {
-      rows.appendAll(parts.remove());
-    }
-    BuildSide built =
-        new BuildSide(
-            new JoinTable(rows.build(), join.keys(), filteredKeys), join.kind(), probingLanes);
-    charge.set(built.retainedBytes());
-    side = built;
-    waiting.forEach(Task::wake);
+    side = rows.finish(filteredKeys, probingLanes, this::wakeLanes);
+    wakeLanes();
     return Status.DONE;
+  }
+
+  private void wakeLanes() {
+    waiting.forEach(Task::wake);
   }
 
   @Override
@@ -75,9 +79,13 @@ final class JoinBuild extends Task {
     inbox.close();
   }
 
-  /// Frees the table, which outlives this task. Call it once every lane has ended.
+  /// Frees the build side, which outlives this task. Call it once every lane has ended.
   void discard() {
+    BuildSide built = side;
     side = null;
-    charge.close();
+    if (built != null) {
+      built.close();
+    }
+    rows.close();
   }
 }

@@ -1,11 +1,14 @@
 package dev.freshet.shard;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.freshet.cluster.exchange.Outbox;
 import dev.freshet.engine.operator.BuildSide;
 import dev.freshet.engine.operator.LaneContext;
 import dev.freshet.engine.operator.Pipeline;
 import dev.freshet.engine.operator.SplitReader;
 import dev.freshet.engine.plan.Stage;
+import dev.freshet.engine.plan.Step;
 import dev.freshet.engine.task.Task;
 import dev.freshet.storage.vector.Batch;
 import java.util.HashMap;
@@ -25,7 +28,9 @@ final class Lane extends Task {
   private static final long LINGER_MILLIS = 5;
 
   private final ShardQuery query;
+  private final QueryResources resources;
   private final Stage stage;
+  private final int number;
   private final Map<Integer, JoinBuild> builds;
   private final Function<LaneContext, Feed> feeds;
   private final List<Outbox> outboxes;
@@ -44,14 +49,16 @@ final class Lane extends Task {
     super(query.tasks());
     Topology topology = query.topology();
     this.query = query;
+    this.resources = query.resources().forTask();
     this.stage = stage;
+    this.number = number;
     this.builds = query.buildsFor(stage);
     this.feedsMixer = topology.feedsMixer(stage);
     this.tally =
         new SplitTally(query.reportNanos(), feedsMixer && topology.rerunnableStage().isPresent());
     this.outboxes =
         stage.outputs().stream()
-            .map(exchange -> query.resources().openOutbox(exchange, stage, number, this))
+            .map(exchange -> resources.openOutbox(exchange, stage, number, this))
             .toList();
     builds.values().forEach(build -> build.wakeWhenBuilt(this));
     if (stage.source().hasSplits()) {
@@ -61,7 +68,7 @@ final class Lane extends Task {
           context ->
               new SplitFeed(splits, SplitReader.of(stage.source(), context), query.counters());
     } else {
-      Feed opened = query.resources().openFeed(stage, number, DeltaFeed.Ledger.OPEN, this);
+      Feed opened = resources.openFeed(stage, number, DeltaFeed.Ledger.OPEN, this);
       feed = opened;
       feeds = _ -> opened;
     }
@@ -70,6 +77,10 @@ final class Lane extends Task {
   @Override
   protected Status step() {
     meter.resume();
+    if (feed != null && feed.spill()) {
+      meter.read(0);
+      return Status.READY;
+    }
     if (feed == null || pipeline == null) {
       return open();
     }
@@ -87,6 +98,9 @@ final class Lane extends Task {
     }
     if (pipeline.needsInput()) {
       return flushing ? endDelta() : read(feed, pipeline);
+    }
+    if (pipeline.isWaiting()) {
+      return Status.WAITING;
     }
     Batch output = pipeline.advance();
     meter.computed();
@@ -107,7 +121,7 @@ final class Lane extends Task {
       }
       sides.put(build.getKey(), side);
     }
-    LaneContext context = query.resources().laneContext(sides);
+    LaneContext context = resources.laneContext(sides);
     feed = feeds.apply(context);
     pipeline = new Pipeline(stage.steps(), context);
     meter.computed();
@@ -115,7 +129,8 @@ final class Lane extends Task {
   }
 
   private Status read(Feed from, Pipeline into) {
-    if (tally.add(from.takeWholeSplits(), meter.rowsOut() > rowsOutAtLastDelta)) {
+    if (tally.add(from.takeWholeSplits(), meter.rowsOut() > rowsOutAtLastDelta)
+        && !(feedsMixer && into.defersRows())) {
       return beginFlush(into);
     }
     Batch batch = from.poll();
@@ -173,13 +188,25 @@ final class Lane extends Task {
     return List.of();
   }
 
+  /// The first lane answers for the build sides, which it shares with the others.
+  private long spilledBytes() {
+    long bytes = resources.spill().writtenBytes();
+    for (Step.Join join : number == 0 ? stage.joins() : List.<Step.Join>of()) {
+      bytes += requireNonNull(builds.get(join.build())).spilledBytes();
+    }
+    return bytes;
+  }
+
   @Override
   protected void release() {
     LaneStats.Scanned scanned =
         feed instanceof SplitFeed scan ? scan.scanned() : LaneStats.Scanned.NOTHING;
     query.record(
         meter.stats(
-            stage.id(), scanned, outboxes.stream().mapToLong(Outbox::bytesShuffled).sum(), 0));
+            stage.id(),
+            scanned,
+            outboxes.stream().mapToLong(Outbox::bytesShuffled).sum(),
+            spilledBytes()));
     outboxes.forEach(Outbox::close);
     // Closes both, and lets go of their memory while the rest of the query runs.
     try (Feed _ = feed;

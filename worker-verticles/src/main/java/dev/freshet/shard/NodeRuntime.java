@@ -1,13 +1,17 @@
 package dev.freshet.shard;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.freshet.cluster.exchange.Channel;
 import dev.freshet.cluster.exchange.Exchanges;
 import dev.freshet.cluster.membership.Membership;
+import dev.freshet.engine.plan.Settings;
 import dev.freshet.engine.task.ComputePool;
 import dev.freshet.engine.task.TaskGroup;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.memory.MemoryPool;
 import dev.freshet.storage.segment.Segments;
+import dev.freshet.storage.spill.SpillSpace;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -28,6 +32,7 @@ public final class NodeRuntime {
   private final Membership membership;
   private final Segments segments;
   private final MemoryPool memory;
+  private final SpillSpace spill;
   private final Exchanges exchanges;
   private final ComputePool pool;
   private final Channel<Order> orders;
@@ -37,13 +42,21 @@ public final class NodeRuntime {
   /// For each query, how many of this node's roles, mixer and shard, are at work on it.
   private final Map<String, Integer> running = new ConcurrentHashMap<>();
 
+  /// A query's mixer and shard share a pool, for as long as either refers to it.
+  private final Cache<String, MemoryPool> queryPools = Caffeine.newBuilder().weakValues().build();
+
   private final Map<String, Consumer<Report>> mixers = new ConcurrentHashMap<>();
 
   private NodeRuntime(
-      Membership membership, Segments segments, MemoryPool memory, Exchanges exchanges) {
+      Membership membership,
+      Segments segments,
+      MemoryPool memory,
+      SpillSpace spill,
+      Exchanges exchanges) {
     this.membership = membership;
     this.segments = segments;
     this.memory = memory;
+    this.spill = spill;
     this.exchanges = exchanges;
     this.pool = new ComputePool(membership.self().threads());
     this.orders = new Channel<>(membership, "orders", Order.class, new ControlWire<>(Order.class));
@@ -53,7 +66,7 @@ public final class NodeRuntime {
 
   /// Starts listening, deploys the shard if the node's role has one, and announces the node.
   public static Future<NodeRuntime> start(
-      Membership membership, Segments segments, long queryMemoryBytes) {
+      Membership membership, Segments segments, long queryMemoryBytes, SpillSpace spill) {
     Vertx vertx = membership.vertx();
     MemoryPool memory = new MemoryPool(queryMemoryBytes);
     Promise<NodeRuntime> listening = Promise.promise();
@@ -62,7 +75,9 @@ public final class NodeRuntime {
         .deployVerticle(
             _ ->
                 Exchanges.start(membership)
-                    .map(exchanges -> new NodeRuntime(membership, segments, memory, exchanges))
+                    .map(
+                        exchanges ->
+                            new NodeRuntime(membership, segments, memory, spill, exchanges))
                     .compose(node -> node.reports.listen(node::route).map(node))
                     .onComplete(listening))
         .compose(_ -> listening.future())
@@ -112,7 +127,14 @@ public final class NodeRuntime {
   }
 
   public QueryResources resourcesFor(Topology topology) {
-    return new QueryResources(topology, membership.self().id(), memory, segments, exchanges);
+    Settings settings = topology.plan().settings();
+    return new QueryResources(
+        topology,
+        membership.self().id(),
+        queryPools.get(topology.query(), _ -> memory.forQuery(settings.memoryBytes())),
+        spill.forQuery(settings.alwaysSpill()),
+        segments,
+        exchanges);
   }
 
   public Membership membership() {

@@ -12,14 +12,25 @@ import dev.freshet.engine.plan.Step;
 import dev.freshet.engine.task.Task;
 import dev.freshet.storage.memory.MemoryPool;
 import dev.freshet.storage.segment.Segments;
+import dev.freshet.storage.spill.SpillSpace;
 import java.util.List;
 import java.util.Map;
 
 /// What one query may use on one node, and its ends of exchanges there.
 public record QueryResources(
-    Topology topology, String node, MemoryPool memory, Segments segments, Exchanges exchanges) {
+    Topology topology,
+    String node,
+    MemoryPool memory,
+    SpillSpace spill,
+    Segments segments,
+    Exchanges exchanges) {
+  /// The same for one task, with its own count of what it spills.
+  QueryResources forTask() {
+    return new QueryResources(topology, node, memory, spill.fork(), segments, exchanges);
+  }
+
   public LaneContext laneContext(Map<Integer, BuildSide> builds) {
-    return new LaneContext(topology.plan().environment(), memory, segments, builds);
+    return new LaneContext(topology.plan().environment(), memory, spill, segments, builds);
   }
 
   /// The feed of a lane whose stage reads no splits. `ledger` counts deltas, if it reads any.
@@ -58,6 +69,6 @@ public record QueryResources(
   }
 
   private Exchanges.Allowance allowance() {
-    return new Exchanges.Allowance(memory, topology.plan().settings().exchangeCredit());
+    return new Exchanges.Allowance(memory, spill, topology.plan().settings().exchangeCredit());
   }
 }

@@ -18,7 +18,9 @@ import java.util.stream.IntStream;
 /// Where a query's lanes are and who sends to whom. Every node works this out alike.
 ///
 /// @param mixer the id of the gateway's node
-public record Topology(String query, QueryPlan plan, String mixer, List<Member> shards) {
+/// @param rerunsSplits whether there may be a [#rerunnableStage]
+public record Topology(
+    String query, QueryPlan plan, String mixer, List<Member> shards, boolean rerunsSplits) {
   /// The lanes of a stage, as ends of `exchange`, node by node.
   List<Endpoint> lanes(Stage stage, int exchange) {
     List<Endpoint> lanes = new ArrayList<>();
@@ -130,7 +132,7 @@ public record Topology(String query, QueryPlan plan, String mixer, List<Member> 
   /// The stage whose splits may run again on another shard, if there is one: it turns each split,
   /// whatever came before it, into aggregate state for the mixer.
   public Optional<Stage> rerunnableStage() {
-    if (shards.size() < 2 || !plan.mergesInMixer()) {
+    if (!rerunsSplits || shards.size() < 2 || !plan.mergesInMixer()) {
       return Optional.empty();
     }
     List<Stage> feeders =

@@ -24,6 +24,7 @@ import dev.freshet.storage.blob.DirectoryStore;
 import dev.freshet.storage.segment.SegmentSplit;
 import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.segment.TableWriter;
+import dev.freshet.storage.spill.SpillSpace;
 import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Field;
@@ -74,7 +75,13 @@ class ShardVerticleTest {
             .toList();
     node =
         LocalMembership.start(2)
-            .compose(alone -> NodeRuntime.start(alone, new Segments(store), 1 << 20))
+            .compose(
+                alone ->
+                    NodeRuntime.start(
+                        alone,
+                        new Segments(store),
+                        1 << 20,
+                        SpillSpace.open(SpillSpace.defaultFolder())))
             .await();
     self = node.membership().self().id();
   }
@@ -93,7 +100,7 @@ class ShardVerticleTest {
                 new Stage(1, Placement.MIXER, new Source.Receive(0), List.of(), List.of())),
             List.of(new Exchange(0, Exchange.Distribution.ANY, List.of(), false)),
             Environment.of(ZoneOffset.UTC, Instant.EPOCH));
-    return new Topology(QUERY, plan, self, node.membership().members());
+    return new Topology(QUERY, plan, self, node.membership().members(), true);
   }
 
   /// Sends an order as a mixer on another node would: through its wire form.

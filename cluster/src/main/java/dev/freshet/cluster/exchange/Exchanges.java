@@ -4,6 +4,7 @@ import dev.freshet.cluster.exchange.Envelope.Credit;
 import dev.freshet.cluster.exchange.Envelope.Parcel;
 import dev.freshet.cluster.membership.Membership;
 import dev.freshet.storage.memory.MemoryPool;
+import dev.freshet.storage.spill.SpillSpace;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,7 @@ public final class Exchanges {
   }
 
   /// What a query's exchanges may use. Both ends must have the same `window`.
-  public record Allowance(MemoryPool memory, int window) {}
+  public record Allowance(MemoryPool memory, SpillSpace spill, int window) {}
 
   final Channel<Envelope> channel;
   final Map<Endpoint, Inbox> inboxes = new ConcurrentHashMap<>();

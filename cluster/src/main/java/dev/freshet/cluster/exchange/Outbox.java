@@ -84,7 +84,7 @@ public final class Outbox implements AutoCloseable {
         waiting += bytes;
       }
     }
-    charge.set(waiting);
+    charge.force(waiting);
   }
 
   /// Sends whatever waits, and word that `splits` are now whole.

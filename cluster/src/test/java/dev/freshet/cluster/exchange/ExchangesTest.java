@@ -7,6 +7,7 @@ import dev.freshet.cluster.exchange.Inbox.Intake;
 import dev.freshet.cluster.membership.LocalMembership;
 import dev.freshet.cluster.membership.Membership;
 import dev.freshet.storage.memory.MemoryPool;
+import dev.freshet.storage.spill.SpillSpace;
 import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.vector.Batch;
 import dev.freshet.storage.vector.Vector;
@@ -24,7 +25,8 @@ class ExchangesTest {
   private static final int WINDOW = 4;
 
   private final MemoryPool memory = new MemoryPool(1 << 20);
-  private final Exchanges.Allowance allowance = new Exchanges.Allowance(memory, WINDOW);
+  private final SpillSpace spill = SpillSpace.open(SpillSpace.defaultFolder());
+  private final Exchanges.Allowance allowance = new Exchanges.Allowance(memory, spill, WINDOW);
   private final Owner owner = new Owner();
   private Membership membership;
   private Exchanges exchanges;
@@ -122,15 +124,28 @@ class ExchangesTest {
   }
 
   @Test
-  void aBufferedInboxFailsItsOwnerAtTheMemoryBudget() {
-    try (Inbox _ = exchanges.inbox(end(1, 0), 1, Intake.WHOLE, allowance, owner);
+  void aFullInboxWithholdsCreditUntilItsOwnerSpillsAndKeepsTheOrder() {
+    int parcels = 100;
+    try (Inbox inbox = exchanges.inbox(end(1, 0), 1, Intake.BUFFERED, allowance, owner);
         Outbox outbox =
             exchanges.outbox(end(0, 0), List.of(end(1, 0)), new Routing.All(), allowance, owner)) {
-      for (int parcel = 0; parcel < 40; parcel++) {
-        outbox.write(numbers(0, Batch.ROWS));
+      for (int parcel = 0; parcel < parcels; parcel++) {
+        outbox.write(numbers((long) parcel * Batch.ROWS, Batch.ROWS));
       }
-      await().until(() -> owner.failure.get() != null);
-      assertThat(owner.failure.get()).hasMessageContaining("rows passing between stages");
+      outbox.end(List.of());
+      await().until(inbox::isWhole);
+      assertThat(outbox.isWritable()).isFalse();
+      assertThat(spill.writtenBytes()).isZero();
+
+      while (inbox.spill()) {
+        assertThat(spill.writtenBytes()).isPositive();
+      }
+
+      await().until(outbox::isWritable);
+      assertThat(memory.chargedBytes()).isLessThan(1 << 20);
+      assertThat(drain(inbox))
+          .isEqualTo(LongStream.range(0, (long) parcels * Batch.ROWS).boxed().toList());
+      assertThat(memory.chargedBytes()).isZero();
     }
   }
 

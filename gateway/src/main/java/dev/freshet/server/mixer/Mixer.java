@@ -57,13 +57,22 @@ public final class Mixer {
   /// reaches back to the scans, and cancelling stops the query on every node. If a node is lost
   /// before any final row has left, it starts again on the others, over the same splits.
   public Flowable<QueryEvent> run(PlannedQuery query, List<Member> shards, Reporting reporting) {
-    return Flowable.defer(() -> run(query, shards, reporting, 1));
+    return Flowable.defer(() -> run(query, shards, reporting, true, 1))
+        .onErrorResumeNext(
+            failure ->
+                FreshetException.from(failure).reason() == Reason.JOIN_SPILLED
+                    ? run(query, survivors(shards), reporting, false, 1)
+                    : Flowable.error(failure));
   }
 
   private Flowable<QueryEvent> run(
-      PlannedQuery query, List<Member> shards, Reporting reporting, int attempt) {
+      PlannedQuery query,
+      List<Member> shards,
+      Reporting reporting,
+      boolean rerunsSplits,
+      int attempt) {
     AtomicBoolean rowsHaveLeft = new AtomicBoolean();
-    Flowable<QueryEvent> events = attempt(query, shards, reporting);
+    Flowable<QueryEvent> events = attempt(query, shards, reporting, rerunsSplits);
     return (query.plan().writes() ? heldToTheEnd(events) : events)
         .doOnNext(event -> rowsHaveLeft.compareAndSet(false, event instanceof QueryEvent.Rows))
         .onErrorResumeNext(
@@ -71,7 +80,8 @@ public final class Mixer {
                 isLostNode(failure) && !rowsHaveLeft.get() && attempt < MAX_ATTEMPTS
                     ? Single.timer(RETRY_MILLIS * attempt, TimeUnit.MILLISECONDS)
                         .flatMapPublisher(
-                            _ -> run(query, survivors(shards), reporting, attempt + 1))
+                            _ ->
+                                run(query, survivors(shards), reporting, rerunsSplits, attempt + 1))
                     : Flowable.error(failure));
   }
 
@@ -102,9 +112,9 @@ public final class Mixer {
   }
 
   private Flowable<QueryEvent> attempt(
-      PlannedQuery query, List<Member> shards, Reporting reporting) {
+      PlannedQuery query, List<Member> shards, Reporting reporting, boolean rerunsSplits) {
     return Flowable.using(
-        () -> open(query, shards, reporting),
+        () -> open(query, shards, reporting, rerunsSplits),
         run ->
             run.events()
                 .concatWith(
@@ -113,7 +123,8 @@ public final class Mixer {
         this::close);
   }
 
-  private QueryRun open(PlannedQuery query, List<Member> shards, Reporting reporting) {
+  private QueryRun open(
+      PlannedQuery query, List<Member> shards, Reporting reporting, boolean rerunsSplits) {
     String self = node.membership().self().id();
     boolean needsShards = query.plan().stages().size() > 1;
     Topology topology =
@@ -121,7 +132,8 @@ public final class Mixer {
             self + "/" + attemptsStarted.incrementAndGet(),
             query.plan(),
             self,
-            needsShards ? shards : List.of());
+            needsShards ? shards : List.of(),
+            rerunsSplits);
     QueryRun run = new QueryRun(node, topology, query.splits(), reporting);
     runs.add(run);
     return run;

@@ -56,12 +56,16 @@ final class MixerLane extends Task {
   }
 
   LaneStats stats() {
-    return meter.stats(stage.id(), LaneStats.Scanned.NOTHING, 0, 0);
+    return meter.stats(stage.id(), LaneStats.Scanned.NOTHING, 0, context.spill().writtenBytes());
   }
 
   @Override
   protected Status step() {
     meter.resume();
+    if (feed.spill()) {
+      meter.read(0);
+      return Status.READY;
+    }
     if (pipeline == null) {
       pipeline = new Pipeline(stage.steps(), context);
     }

@@ -16,17 +16,20 @@ import java.util.Optional;
 record PartialResult(Batch rows, boolean truncated) {
   private static final int MAX_ROWS = 1000;
 
-  /// Gives nothing if the plan fails on this state, say by dividing by a sum that is still zero:
-  /// that is no reason to fail the query.
+  /// Gives nothing if the state has spilled, or if the plan fails on it, say by dividing by a sum
+  /// that is still zero: that is no reason to fail the query.
   static Optional<PartialResult> compute(Pipeline merging, List<Step> steps, LaneContext context) {
     List<Step> rest = new ArrayList<>(steps.subList(1, steps.size()));
     rest.add(new Step.Limit(0, MAX_ROWS + 1));
     try (Pipeline pipeline = new Pipeline(rest, context)) {
-      Batch rows = drain(merging.resultsSoFar(), pipeline);
-      return Optional.of(
-          new PartialResult(
-              rows.slice(0, Math.min(rows.size(), MAX_ROWS), Allocator.HEAP),
-              rows.size() > MAX_ROWS));
+      return merging
+          .resultsSoFar()
+          .map(results -> drain(results, pipeline))
+          .map(
+              rows ->
+                  new PartialResult(
+                      rows.slice(0, Math.min(rows.size(), MAX_ROWS), Allocator.HEAP),
+                      rows.size() > MAX_ROWS));
     } catch (FreshetException _) {
       return Optional.empty();
     }

@@ -50,7 +50,7 @@ class SplitLedgerTest {
             Settings.DEFAULT);
     DataFile file = new DataFile("file", splits, 0);
     return new SplitDealer(
-        new Topology("query", plan, "gateway", shards),
+        new Topology("query", plan, "gateway", shards, true),
         SCAN,
         IntStream.range(0, splits)
             .<Split>mapToObj(group -> new Split.OfSegment(new SegmentSplit(file, group, 0, 1)))

@@ -17,6 +17,9 @@ public enum Reason {
   BACKEND_ERROR("backendError", 503),
   /// A node left or cannot be reached. The mixer runs such a query again where it can.
   NODE_LOST("backendError", 503),
+  /// A join on disk mixes the rows of many splits, so none can run again by itself. The mixer runs
+  /// the query again without that.
+  JOIN_SPILLED("backendError", 503),
   /// A bug, or damaged data.
   INTERNAL_ERROR("internalError", 500);
 

@@ -86,6 +86,21 @@ public final class TableWriter {
     return buffered().retainedBytes() + (segment == null ? 0 : segment.retainedBytes());
   }
 
+  /// Encodes the buffered rows now, which frees their memory at the price of smaller row groups.
+  public void flush() {
+    flush(0);
+  }
+
+  private void flush(int rowsExpectedNext) {
+    if (sorts) {
+      writeSorted(buffered());
+    } else if (bufferedRows > 0) {
+      writeRowGroup(buffered(), "");
+    }
+    buffer = emptyBuffer(layout, rowsExpectedNext);
+    bufferedRows = 0;
+  }
+
   /// Makes every row durable, and hands the files over to the caller.
   public List<DataFile> finish() {
     flush(0);
@@ -113,16 +128,6 @@ public final class TableWriter {
 
   private Batch buffered() {
     return new Batch(bufferedRows, buffer.stream().<Vector>map(VectorBuilder::build).toList());
-  }
-
-  private void flush(int rowsExpectedNext) {
-    if (sorts) {
-      writeSorted(buffered());
-    } else if (bufferedRows > 0) {
-      writeRowGroup(buffered(), "");
-    }
-    buffer = emptyBuffer(layout, rowsExpectedNext);
-    bufferedRows = 0;
   }
 
   private void writeSorted(Batch rows) {

@@ -27,14 +27,45 @@ public final class BatchCodec {
 
   public static byte[] encode(Batch batch) {
     BatchCodec codec = new BatchCodec();
+    List<FlatVector> columns = batch.columns().stream().map(BatchCodec::compact).toList();
     try {
       byte[] type = JSON.writeValueAsBytes(StructType.anonymous(batch.types()));
-      codec.room(8L + type.length).putInt(batch.size()).putInt(type.length).put(type);
+      long bytes = 8L + type.length + columns.stream().mapToLong(BatchCodec::likelyBytes).sum();
+      codec.room(bytes).putInt(batch.size()).putInt(type.length).put(type);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    batch.columns().forEach(column -> codec.write(column.copy()));
+    columns.forEach(codec::write);
     return Arrays.copyOf(codec.out.array(), codec.out.position());
+  }
+
+  /// The same values with their ranges end to end, copied only if they are not already.
+  private static FlatVector compact(Vector vector) {
+    return switch (vector) {
+      case LongVector _, DoubleVector _, DecimalVector _ -> (FlatVector) vector;
+      case BytesVector bytes when liesEndToEnd(bytes) -> bytes;
+      default -> vector.copy();
+    };
+  }
+
+  private static boolean liesEndToEnd(BytesVector bytes) {
+    int last = bytes.size() - 1;
+    return last >= 0
+        && bytes.nulls() == null
+        && bytes.starts()[0] == 0
+        && Arrays.equals(bytes.starts(), 1, last + 1, bytes.ends(), 0, last);
+  }
+
+  /// Enough room for most vectors, so that the output seldom has to grow.
+  private static long likelyBytes(FlatVector vector) {
+    int rows = vector.size();
+    long text = vector instanceof BytesVector bytes && rows > 0 ? bytes.ends()[rows - 1] : 0;
+    return 3 + 9L * rows + text;
+  }
+
+  /// The number of rows in an encoded batch.
+  public static int rowCount(byte[] bytes) {
+    return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getInt();
   }
 
   public static Batch decode(byte[] bytes) {
@@ -48,7 +79,7 @@ public final class BatchCodec {
     }
   }
 
-  /// Writes a vector that came from a builder, so that its ranges lie end to end.
+  /// Writes a vector whose ranges lie end to end.
   private void write(FlatVector vector) {
     int rows = vector.size();
     boolean[] nulls = vector.nulls();

@@ -1,117 +1,155 @@
 package dev.freshet.engine.operator;
 
-import dev.freshet.engine.function.Accumulator;
-import dev.freshet.engine.function.Groups;
-import dev.freshet.engine.function.aggregate.AggregateFunctions;
-import dev.freshet.engine.hash.GroupTable;
-import dev.freshet.engine.plan.Expr;
+import static java.util.Collections.emptyIterator;
+
 import dev.freshet.engine.plan.Step;
 import dev.freshet.storage.memory.MemoryPool;
+import dev.freshet.storage.spill.PartitionWriter;
+import dev.freshet.storage.spill.SpillFile;
+import dev.freshet.storage.spill.SpillFile.Block;
 import dev.freshet.storage.vector.Batch;
 import dev.freshet.storage.vector.Scratch;
-import dev.freshet.storage.vector.Vector;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/// Groups rows and feeds their accumulators. In the partial phase it hands its state on and starts
-/// afresh whenever that outgrows the processor's cache, so it needs little memory for any input.
+/// Groups rows or partial state, and gives each group's values.
+///
+/// State that outgrows its share of memory goes to disk in partitions by key, and the operator
+/// starts afresh. Each partition is later merged in a round of its own, which may spill in turn.
 final class AggregateOperator implements Operator {
-  private static final long MAX_PARTIAL_BYTES = 16 << 20;
+  /// Keys that are still together at this depth have one hash, and no further round parts them.
+  private static final int MAX_LEVEL = 12;
 
   private final Step.Aggregate step;
-  private final List<Integer> keyPositions;
+  private final LaneContext context;
   private final MemoryPool.Charge charge;
+  private final SpillFile file;
   private final Scratch scratch = new Scratch();
-  private GroupTable table;
-  private List<Accumulator> accumulators;
-  private Iterator<Batch> output = Collections.emptyIterator();
+  private final Deque<Partition> partitions = new ArrayDeque<>();
+  private AggregateState state;
+  private boolean finished;
 
-  AggregateOperator(Step.Aggregate step, MemoryPool memory) {
+  /// How many times this round's input has been partitioned.
+  private int level;
+
+  private boolean roundIsOpen = true;
+  private Iterator<Block> input = emptyIterator();
+  private Iterator<Batch> output = emptyIterator();
+
+  /// Where this round's state goes, once it has had to spill.
+  private @Nullable PartitionWriter overflow;
+
+  private Iterator<Batch> evicted = emptyIterator();
+
+  private record Partition(List<Block> blocks, int level) {}
+
+  AggregateOperator(Step.Aggregate step, LaneContext context) {
     this.step = step;
-    this.keyPositions = step.keys().stream().map(Expr.Column::id).toList();
-    this.charge = memory.charge("GROUP BY");
-    this.table = newTable();
-    this.accumulators = newAccumulators();
+    this.context = context;
+    this.charge = context.memory().charge("GROUP BY");
+    this.file = context.spill().newFile();
+    this.state = new AggregateState(step, scratch);
   }
 
   @Override
   public void accept(Batch batch) {
-    scratch.reset();
-    Groups groups = table.add(batch.columns(keyPositions), batch.size(), scratch);
-    long bytes = table.retainedBytes();
-    for (int i = 0; i < accumulators.size(); i++) {
-      Accumulator accumulator = accumulators.get(i);
-      List<Vector> inputs = batch.columns(step.measures().get(i).inputs());
-      if (step.phase().readsState()) {
-        accumulator.merge(groups, inputs.getFirst(), scratch);
-      } else {
-        accumulator.add(groups, inputs, scratch);
-      }
-      bytes += accumulator.retainedBytes();
-    }
-    charge.set(bytes);
-    if (bytes > MAX_PARTIAL_BYTES) {
-      flush();
+    state.add(batch);
+    if (context.spill().isForced() && !step.keys().isEmpty()) {
+      evict();
+    } else {
+      keepWithinShare();
     }
   }
 
-  @Override
-  public void flush() {
-    if (step.phase().writesState()) {
-      finish();
-      table = newTable();
-      accumulators = newAccumulators();
+  private void keepWithinShare() {
+    long bytes = MemoryPool.withRoomToGrow(state.retainedBytes());
+    if (state.groups() <= 1 || level == MAX_LEVEL) {
+      charge.set(bytes);
+    } else if (!charge.trySet(bytes)) {
+      evict();
     }
+  }
+
+  private void evict() {
+    if (overflow == null) {
+      List<Integer> keys = IntStream.range(0, step.keys().size()).boxed().toList();
+      overflow = new PartitionWriter(file, keys, level, context.memory());
+    }
+    evicted = state.states();
+    state = new AggregateState(step, scratch);
   }
 
   @Override
   public void finish() {
-    output = resultsSoFar();
+    finished = true;
   }
 
   @Override
   public @Nullable Batch poll() {
-    return output.hasNext() ? output.next() : null;
-  }
-
-  Iterator<Batch> resultsSoFar() {
-    boolean alwaysOneRow = keyPositions.isEmpty() && !step.phase().writesState();
-    Batch keys = alwaysOneRow ? new Batch(1, List.of()) : table.keys();
-    List<Accumulator> sources = accumulators;
-    return IntStream.range(0, Math.ceilDiv(keys.size(), Batch.ROWS))
-        .mapToObj(index -> read(keys, sources, index * Batch.ROWS))
-        .iterator();
-  }
-
-  private Batch read(Batch keys, List<Accumulator> sources, int from) {
-    scratch.reset();
-    int to = Math.min(from + Batch.ROWS, keys.size());
-    List<Vector> columns = new ArrayList<>(keys.slice(from, to, scratch).columns());
-    for (Accumulator source : sources) {
-      columns.add(
-          step.phase().writesState()
-              ? source.state(from, to, scratch)
-              : source.result(from, to, scratch));
+    if (output.hasNext()) {
+      return output.next();
     }
-    return new Batch(to - from, columns);
+    if (overflow != null && evicted.hasNext()) {
+      overflow.add(evicted.next());
+      if (!evicted.hasNext()) {
+        evicted = emptyIterator();
+        charge.set(0);
+      }
+    } else if (!finished) {
+      return null;
+    } else if (input.hasNext()) {
+      state.merge(input.next().read());
+      keepWithinShare();
+    } else if (roundIsOpen) {
+      endRound();
+    } else if (!partitions.isEmpty()) {
+      startRound(partitions.pop());
+    } else {
+      return null;
+    }
+    return Batch.EMPTY;
   }
 
-  private GroupTable newTable() {
-    return new GroupTable(step.keys().stream().map(Expr::type).toList());
+  private void startRound(Partition partition) {
+    output = emptyIterator();
+    charge.set(0);
+    input = partition.blocks().iterator();
+    level = partition.level();
+    roundIsOpen = true;
   }
 
-  private List<Accumulator> newAccumulators() {
-    return step.measures().stream()
-        .map(measure -> AggregateFunctions.create(measure.aggregation()))
-        .toList();
+  private void endRound() {
+    if (overflow == null) {
+      output = state.results();
+      state = new AggregateState(step, scratch);
+      roundIsOpen = false;
+    } else if (state.groups() > 0) {
+      evict();
+    } else {
+      overflow.finish().stream()
+          .filter(blocks -> !blocks.isEmpty())
+          .forEach(blocks -> partitions.push(new Partition(blocks, level + 1)));
+      overflow = null;
+      roundIsOpen = false;
+    }
+  }
+
+  /// The values of the input so far, unless some of its state is on disk.
+  Optional<Iterator<Batch>> resultsSoFar() {
+    return overflow == null ? Optional.of(state.results()) : Optional.empty();
   }
 
   @Override
   public void close() {
     charge.close();
+    if (overflow != null) {
+      overflow.close();
+    }
+    file.close();
   }
 }

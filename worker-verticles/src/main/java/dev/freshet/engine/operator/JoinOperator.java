@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.freshet.engine.expression.Condition;
 import dev.freshet.engine.expression.Evaluator;
+import dev.freshet.engine.function.Environment;
 import dev.freshet.engine.hash.JoinTable;
 import dev.freshet.engine.plan.Expr;
 import dev.freshet.engine.plan.JoinKind;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class JoinOperator implements Operator {
   private final Step.Join step;
   private final JoinKind kind;
-  private final BuildSide build;
+  private final ResidentBuild build;
   private final JoinTable table;
   private final List<Integer> probeKeys;
   private final @Nullable Evaluator residual;
@@ -47,19 +48,21 @@ final class JoinOperator implements Operator {
 
   private boolean[] unknown = {};
 
+  /// Whether the table is one chunk of the build side and more follow, so that no input row can yet
+  /// be said to stand alone.
+  private boolean moreChunks;
+
   /// How far the build rows have been looked through; negative if that is not this lane's job.
   private int buildRowsDone = -1;
 
-  JoinOperator(Step.Join step, LaneContext context) {
+  JoinOperator(Step.Join step, ResidentBuild build, Environment environment) {
     this.step = step;
     this.kind = step.kind();
-    this.build = requireNonNull(context.builds().get(step.build()));
+    this.build = build;
     this.table = build.table();
     this.probeKeys = step.keys().stream().map(Step.JoinKey::probe).toList();
     this.residual =
-        step.residual().equals(Expr.TRUE)
-            ? null
-            : Evaluator.compile(step.residual(), context.environment());
+        step.residual().equals(Expr.TRUE) ? null : Evaluator.compile(step.residual(), environment);
     this.givesPairs =
         Set.of(JoinKind.INNER, JoinKind.LEFT, JoinKind.RIGHT, JoinKind.FULL).contains(kind);
   }
@@ -80,6 +83,26 @@ final class JoinOperator implements Operator {
     } else {
       startCursor(keyIds, size);
     }
+  }
+
+  /// Probes one chunk of a build side, given the [#marks] that the batch has from earlier chunks.
+  void acceptForChunk(Batch batch, @Nullable LongVector earlier, boolean isLastChunk) {
+    accept(batch);
+    moreChunks = !isLastChunk;
+    for (int row = 0; earlier != null && row < batch.size(); row++) {
+      unknown[row] |= earlier.isNull(row);
+      matched[row] |= !earlier.isNull(row) && earlier.values()[row] != 0;
+    }
+  }
+
+  /// For each row of the last input, on loan: TRUE if it had a match, else NULL if a test was NULL.
+  LongVector marks(int size) {
+    long[] marks = scratch.longs(size);
+    for (int row = 0; row < size; row++) {
+      marks[row] = matched[row] ? 1 : 0;
+      unknown[row] &= !matched[row];
+    }
+    return new LongVector(ScalarType.BOOL, size, marks, unknown);
   }
 
   /// With no condition but the keys, and no pairs to give, no pair need be formed.
@@ -162,7 +185,7 @@ final class JoinOperator implements Operator {
       return match(pairs(batch, cursor.rows, cursor.positions, cursor.advance(), scratch));
     }
     input = null;
-    return probeRows(batch);
+    return moreChunks ? null : probeRows(batch);
   }
 
   /// Tests pairs with equal keys, notes who matched, and gives those pairs if the join does.
@@ -200,13 +223,8 @@ final class JoinOperator implements Operator {
             .batch(step.outputs(), Selection.all(rows.size()), scratch);
       }
       case MARK, IN_MARK -> {
-        long[] marks = scratch.longs(batch.size());
-        for (int row = 0; row < batch.size(); row++) {
-          marks[row] = matched[row] ? 1 : 0;
-          unknown[row] &= !matched[row];
-        }
         List<Vector> columns = batch.columns(step.outputs());
-        columns.add(new LongVector(ScalarType.BOOL, batch.size(), marks, unknown));
+        columns.add(marks(batch.size()));
         yield new Batch(batch.size(), columns);
       }
     };
@@ -236,5 +254,10 @@ final class JoinOperator implements Operator {
               : table.rows().column(index - probeWidth, rows, scratch));
     }
     return new Batch(rows.size(), columns);
+  }
+
+  @Override
+  public void close() {
+    build.leave();
   }
 }

@@ -21,6 +21,11 @@ interface Operator extends AutoCloseable {
   /// Asks for what can be given now to be given, and not held back to be reduced further.
   default void flush() {}
 
+  /// Whether it can do nothing until other lanes have caught up. The last of them wakes this one.
+  default boolean isWaiting() {
+    return false;
+  }
+
   /// Whether more input could change nothing.
   default boolean isSatisfied() {
     return false;

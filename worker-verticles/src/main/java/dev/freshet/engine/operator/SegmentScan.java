@@ -45,7 +45,7 @@ final class SegmentScan implements SplitReader {
     for (Source.JoinFilter join : scan.joinFilters()) {
       BuildSide build = context.builds().get(join.exchange());
       if (build != null) {
-        probes.add(new Probe(build.table().filter(join.key()), join.column().id()));
+        build.filter(join.key()).ifPresent(keys -> probes.add(new Probe(keys, join.column().id())));
       }
     }
     this.filters = new ScanFilters(scan.filters(), probes, context.environment());

@@ -15,41 +15,67 @@ import org.jspecify.annotations.Nullable;
 
 /// Sorts a lane's rows. With a limit it keeps only the best, and turns away rows that the worst of
 /// those already beats.
+///
+/// Rows are sorted in runs of a bounded size, so that no step is long, and the runs are merged.
+/// They move to disk whenever they outgrow the sort's share of memory.
 final class SortOperator implements Operator {
-  /// The order and the prefixes that [RowSorter] works in.
-  private static final int SORTER_BYTES_PER_ROW = 12;
+  /// The order, the prefixes and the spare order that [RowSorter] works in.
+  private static final int SORTER_BYTES_PER_ROW = 16;
+
+  private static final int MAX_RUN_ROWS = 1 << 20;
+  private static final long MAX_RUN_BYTES = 64 << 20;
 
   private final List<SortKey> keys;
   private final long limit;
   private final MemoryPool.Charge charge;
+  private final boolean alwaysSpills;
+  private final SortedRuns runs;
   private final Scratch scratch = new Scratch();
   private @Nullable BatchBuilder rows;
 
   /// The first key of the worst row kept, once the limit is reached.
   private @Nullable FlatVector threshold;
 
-  private Batch sorted = Batch.EMPTY;
-  private int[] order = {};
-  private int emitted;
+  private boolean finished;
+  private @Nullable Run output;
 
-  SortOperator(Step.Sort step, MemoryPool memory) {
+  SortOperator(Step.Sort step, LaneContext context) {
     keys = step.keys();
     limit = step.limit();
-    charge = memory.charge("ORDER BY");
+    charge = context.memory().charge("ORDER BY");
+    alwaysSpills = context.spill().isForced();
+    runs = new SortedRuns(step, context);
   }
 
   @Override
   public void accept(Batch batch) {
-    if (rows == null) {
-      rows = new BatchBuilder(batch.types());
-    }
     scratch.reset();
     Selection contenders = contenders(batch);
-    rows.appendRows(batch, contenders.rows(), contenders.size());
-    charge.set(rows.retainedBytes() + (long) SORTER_BYTES_PER_ROW * rows.size());
-    if (rows.size() >= Batch.ROWS && rows.size() / 2 >= limit) {
-      rows = keepBest(rows.build());
+    if (limit == 0 || contenders.size() == 0) {
+      return;
     }
+    BatchBuilder open = rows == null ? new BatchBuilder(batch.types()) : rows;
+    open.appendRows(batch, contenders.rows(), contenders.size());
+    if (open.size() >= Batch.ROWS && open.size() / 2 >= limit) {
+      open = keepBest(open.build());
+    }
+    rows = open;
+    long bytes = open.retainedBytes();
+    long peakBytes = MemoryPool.withRoomToGrow(bytes) + (long) SORTER_BYTES_PER_ROW * open.size();
+    if (alwaysSpills || !charge.trySet(runs.residentBytes() + peakBytes)) {
+      endRun();
+      runs.spill();
+    } else if (open.size() > MAX_RUN_ROWS - 2 * Batch.ROWS || bytes > MAX_RUN_BYTES) {
+      endRun();
+    }
+  }
+
+  private void endRun() {
+    if (rows != null) {
+      runs.add(rows.build());
+      rows = null;
+    }
+    charge.force(runs.residentBytes());
   }
 
   private Selection contenders(Batch batch) {
@@ -69,7 +95,7 @@ final class SortOperator implements Operator {
 
   private BatchBuilder keepBest(Batch all) {
     int[] best = RowSorter.sort(all, keys);
-    if (limit > 0 && !keys.isEmpty()) {
+    if (!keys.isEmpty()) {
       int[] worst = {best[(int) limit - 1]};
       threshold = all.column(keys.getFirst().column()).take(worst, 1, Allocator.HEAP).copy();
     }
@@ -80,27 +106,31 @@ final class SortOperator implements Operator {
 
   @Override
   public void finish() {
-    if (rows != null) {
-      sorted = rows.build();
-      order = RowSorter.sort(sorted, keys);
-    }
+    endRun();
+    finished = true;
   }
 
   @Override
   public @Nullable Batch poll() {
-    int count = (int) Math.min(Math.min(order.length, limit) - emitted, Batch.ROWS);
-    if (count == 0) {
+    if (output != null) {
+      return output.next();
+    }
+    if (runs.write()) {
+      return Batch.EMPTY;
+    }
+    if (rows == null) {
+      charge.force(runs.residentBytes());
+    }
+    if (!finished) {
       return null;
     }
-    scratch.reset();
-    int[] next = scratch.ints(count);
-    System.arraycopy(order, emitted, next, 0, count);
-    emitted += count;
-    return sorted.take(next, count, scratch);
+    output = runs.mergeAll();
+    return Batch.EMPTY;
   }
 
   @Override
   public void close() {
     charge.close();
+    runs.close();
   }
 }

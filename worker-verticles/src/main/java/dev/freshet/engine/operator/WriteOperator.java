@@ -28,7 +28,10 @@ final class WriteOperator implements Operator {
   @Override
   public void accept(Batch batch) {
     writer.append(batch);
-    charge.set(writer.retainedBytes());
+    if (!charge.trySet(MemoryPool.withRoomToGrow(writer.retainedBytes()))) {
+      writer.flush();
+      charge.set(writer.retainedBytes());
+    }
   }
 
   @Override

@@ -5,12 +5,12 @@ import static dev.freshet.storage.type.ScalarType.INT64;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.engine.function.Operators;
-import dev.freshet.engine.hash.JoinTable;
 import dev.freshet.engine.plan.Expr;
 import dev.freshet.engine.plan.Expr.Column;
 import dev.freshet.engine.plan.JoinKind;
 import dev.freshet.engine.plan.Step;
 import dev.freshet.storage.type.Type;
+import dev.freshet.storage.vector.Allocator;
 import dev.freshet.storage.vector.Batch;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,10 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -61,10 +61,56 @@ class JoinOperatorTest {
       List<List<Object>> left = rows(random, most, spacing);
       List<List<Object>> right = rows(random, most, spacing);
 
-      assertThat(counts(runOnTwoLanes(join, left, right)))
-          .as("seed %d", seed)
-          .isEqualTo(counts(expected(join, left, right)));
+      for (Pipelines lanes : List.of(Pipelines.roomy(), Pipelines.alwaysSpilling())) {
+        assertThat(counts(runOnTwoLanes(lanes, join, left, right)))
+            .as("seed %d", seed)
+            .isEqualTo(counts(expected(join, left, right)));
+      }
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource(JoinKind.class)
+  void aSkewedBuildSideBeyondTheBudgetGivesTheSameRows(JoinKind kind) {
+    for (int seed = 0; seed < 6; seed++) {
+      Random random = new Random(seed);
+      boolean plain = kind == JoinKind.IN_MARK;
+      Case join = new Case(kind, !plain && seed % 3 == 0, !plain && seed % 2 == 0);
+      List<List<Object>> left = skewed(random, 12_000, 0.0005, 0.001);
+      List<List<Object>> right = skewed(random, 40_000, 0.3, seed < 3 ? 0 : 0.05);
+      // Only the first, or only the last, chunk of the common key passes the residual condition.
+      right.add(seed < 3 ? 0 : right.size(), Arrays.asList(0L, 1000L));
+      left.add(Arrays.asList(0L, 999L));
+      Pipelines cramped = Pipelines.within(64 << 10);
+
+      assertThat(counts(runOnTwoLanes(cramped, join, left, right)))
+          .as("seed %d", seed)
+          .isEqualTo(counts(runOnTwoLanes(Pipelines.roomy(), join, left, right)));
+      assertThat(cramped.spilledBytes()).isGreaterThan(16L * (left.size() + right.size()));
+    }
+  }
+
+  @Test
+  void aCrossJoinSpillsToo() {
+    Batch numbers = Batch.of(TYPES, skewed(new Random(1), 10_000, 0, 0));
+    Step.Join cross =
+        new Step.Join(JoinKind.INNER, 0, TYPES, TYPES, List.of(), Expr.TRUE, List.of(0, 2));
+    Batch three = numbers.slice(0, 3, Allocator.HEAP);
+
+    assertThat(counts(Pipelines.within(64 << 10).join(cross, numbers, List.of(three))))
+        .isEqualTo(counts(Pipelines.roomy().join(cross, numbers, List.of(three))));
+  }
+
+  /// Rows whose key is 0 or NULL in the given shares, and otherwise seldom repeats.
+  private static List<List<Object>> skewed(Random random, int size, double zeros, double nulls) {
+    List<List<Object>> rows = new ArrayList<>();
+    for (int row = 0; row < size; row++) {
+      double draw = random.nextDouble();
+      Long key = draw < zeros ? 0 : 1 + random.nextLong(50_000);
+      Long value = random.nextInt(9) == 0 ? null : random.nextLong(100);
+      rows.add(Arrays.asList(1 - draw < nulls ? null : key, value));
+    }
+    return rows;
   }
 
   private static Map<List<Object>, Long> counts(List<List<Object>> rows) {
@@ -80,7 +126,7 @@ class JoinOperatorTest {
   }
 
   private static List<List<Object>> runOnTwoLanes(
-      Case join, List<List<Object>> left, List<List<Object>> right) {
+      Pipelines lanes, Case join, List<List<Object>> left, List<List<Object>> right) {
     List<Step.JoinKey> keys = List.of(new Step.JoinKey(0, 0, join.nullSafe()));
     Expr residual =
         join.residual()
@@ -92,16 +138,13 @@ class JoinOperatorTest {
           case SEMI, ANTI, MARK, IN_MARK -> List.of(0, 1);
           case RIGHT_SEMI, RIGHT_ANTI -> List.of(2, 3);
         };
-    List<Step> steps =
-        List.of(new Step.Join(join.kind(), 0, TYPES, TYPES, keys, residual, outputs));
-    Map<Integer, BuildSide> builds =
-        Map.of(
-            0,
-            new BuildSide(new JoinTable(Batch.of(TYPES, right), keys, Set.of()), join.kind(), 2));
     int half = left.size() / 2;
-    return Stream.of(left.subList(0, half), left.subList(half, left.size()))
-        .flatMap(part -> Pipelines.run(steps, builds, Batch.of(TYPES, part)).stream())
-        .toList();
+    return lanes.join(
+        new Step.Join(join.kind(), 0, TYPES, TYPES, keys, residual, outputs),
+        Batch.of(TYPES, right),
+        List.of(
+            Batch.of(TYPES, left.subList(0, half)),
+            Batch.of(TYPES, left.subList(half, left.size()))));
   }
 
   private static List<List<Object>> expected(

@@ -3,7 +3,6 @@ package dev.freshet.engine.operator;
 import static dev.freshet.storage.type.ScalarType.BOOL;
 import static dev.freshet.storage.type.ScalarType.INT64;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.engine.function.Aggregation;
 import dev.freshet.engine.function.Operators;
@@ -12,7 +11,6 @@ import dev.freshet.engine.plan.Expr.Column;
 import dev.freshet.engine.plan.Expr.Literal;
 import dev.freshet.engine.plan.Step;
 import dev.freshet.engine.plan.Step.Phase;
-import dev.freshet.storage.memory.MemoryPool;
 import dev.freshet.storage.type.ArrayType;
 import dev.freshet.storage.vector.Batch;
 import dev.freshet.storage.vector.LongVector;
@@ -21,7 +19,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -35,7 +32,7 @@ class PipelineTest {
   }
 
   private static List<List<Object>> run(Batch input, Step... steps) {
-    return Pipelines.run(List.of(steps), Map.of(), input);
+    return Pipelines.roomy().run(input, steps);
   }
 
   private static Step count(Phase phase, List<Column> keys) {
@@ -117,19 +114,5 @@ class PipelineTest {
     assertThat(run(input, new Step.Unnest(0, late, true, List.of(1, 2))))
         .containsExactly(
             kept.get(0), kept.get(1), Arrays.asList(null, null), Arrays.asList(null, null));
-  }
-
-  @Test
-  void aSortBeyondTheBudgetSaysSo() {
-    MemoryPool memory = new MemoryPool(1000);
-    try (Pipeline pipeline =
-        new Pipeline(
-            List.of(new Step.Sort(List.of(SortKey.ascending(0)), Long.MAX_VALUE)),
-            Pipelines.context(memory, Map.of()))) {
-      Batch input = numbers(LongStream.range(0, 1000));
-      assertThatThrownBy(() -> pipeline.accept(input))
-          .hasMessageStartingWith("Resources exceeded: ORDER BY needs");
-    }
-    assertThat(memory.chargedBytes()).isZero();
   }
 }

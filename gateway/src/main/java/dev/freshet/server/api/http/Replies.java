@@ -54,7 +54,7 @@ public final class Replies {
       case RESOURCE_IN_USE -> "FAILED_PRECONDITION";
       case STOPPED -> "CANCELLED";
       case NOT_IMPLEMENTED -> "UNIMPLEMENTED";
-      case BACKEND_ERROR, NODE_LOST -> "UNAVAILABLE";
+      case BACKEND_ERROR, NODE_LOST, JOIN_SPILLED -> "UNAVAILABLE";
       case INTERNAL_ERROR -> "INTERNAL";
     };
   }

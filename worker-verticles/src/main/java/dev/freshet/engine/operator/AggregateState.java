@@ -1,0 +1,100 @@
+package dev.freshet.engine.operator;
+
+import dev.freshet.engine.function.Accumulator;
+import dev.freshet.engine.function.Groups;
+import dev.freshet.engine.function.aggregate.AggregateFunctions;
+import dev.freshet.engine.hash.GroupTable;
+import dev.freshet.engine.plan.Expr;
+import dev.freshet.engine.plan.Step;
+import dev.freshet.storage.vector.Batch;
+import dev.freshet.storage.vector.Scratch;
+import dev.freshet.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/// The groups of an aggregate that are in memory, and their accumulators.
+final class AggregateState {
+  /// Groups that keep their rows come out in smaller batches.
+  private static final long BATCH_BYTES = 4 << 20;
+
+  private final Step.Aggregate step;
+  private final List<Integer> keyPositions;
+  private final Scratch scratch;
+  private final GroupTable table;
+  private final List<Accumulator> accumulators;
+
+  AggregateState(Step.Aggregate step, Scratch scratch) {
+    this.step = step;
+    this.keyPositions = step.keys().stream().map(Expr.Column::id).toList();
+    this.scratch = scratch;
+    this.table = new GroupTable(step.keys().stream().map(Expr::type).toList());
+    this.accumulators =
+        step.measures().stream()
+            .map(measure -> AggregateFunctions.create(measure.aggregation()))
+            .toList();
+  }
+
+  /// Adds a batch of the step's input.
+  void add(Batch batch) {
+    scratch.reset();
+    Groups groups = table.add(batch.columns(keyPositions), batch.size(), scratch);
+    for (int i = 0; i < accumulators.size(); i++) {
+      List<Vector> inputs = batch.columns(step.measures().get(i).inputs());
+      if (step.phase().readsState()) {
+        accumulators.get(i).merge(groups, inputs.getFirst(), scratch);
+      } else {
+        accumulators.get(i).add(groups, inputs, scratch);
+      }
+    }
+  }
+
+  /// Adds a batch of another's [#states].
+  void merge(Batch states) {
+    scratch.reset();
+    int keys = keyPositions.size();
+    Groups groups = table.add(states.columns().subList(0, keys), states.size(), scratch);
+    for (int i = 0; i < accumulators.size(); i++) {
+      accumulators.get(i).merge(groups, states.column(keys + i), scratch);
+    }
+  }
+
+  int groups() {
+    return table.size();
+  }
+
+  long retainedBytes() {
+    long bytes = table.retainedBytes();
+    for (Accumulator accumulator : accumulators) {
+      bytes += accumulator.retainedBytes();
+    }
+    return bytes;
+  }
+
+  /// Each group's keys and mergeable state, on loan.
+  Iterator<Batch> states() {
+    return batches(table.keys(), false);
+  }
+
+  /// Each group's keys and values, on loan.
+  Iterator<Batch> results() {
+    return batches(keyPositions.isEmpty() ? new Batch(1, List.of()) : table.keys(), true);
+  }
+
+  private Iterator<Batch> batches(Batch keys, boolean finished) {
+    int rows = Math.clamp(BATCH_BYTES * keys.size() / retainedBytes(), 1, Batch.ROWS);
+    return IntStream.range(0, Math.ceilDiv(keys.size(), rows))
+        .mapToObj(i -> read(keys, i * rows, Math.min((i + 1) * rows, keys.size()), finished))
+        .iterator();
+  }
+
+  private Batch read(Batch keys, int from, int to, boolean finished) {
+    scratch.reset();
+    List<Vector> columns = new ArrayList<>(keys.slice(from, to, scratch).columns());
+    for (Accumulator source : accumulators) {
+      columns.add(finished ? source.result(from, to, scratch) : source.state(from, to, scratch));
+    }
+    return new Batch(to - from, columns);
+  }
+}
