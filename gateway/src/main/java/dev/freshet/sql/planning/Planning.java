@@ -70,7 +70,9 @@ final class Planning {
     Rewriter simplifier = new Rewriter(Rules.simplifying(environment), observer);
     // Filters go down first, so that a subquery is computed only for the rows that pass them.
     Relation plan = simplify(prune(root), simplifier);
-    Relation flat = pass(Decorrelator.class, plan, new Decorrelator(query.ids())::decorrelate);
+    Relation flat =
+        pass(
+            Decorrelator.class, plan, it -> Decorrelator.flatten(it, query.outputs(), query.ids()));
     plan = Lists.same(flat, plan) ? plan : simplify(flat, simplifier);
     Rewriter inferrer = new Rewriter(Rules.inferring(), observer);
     for (int round = 0; round < INFERENCE_ROUNDS; round++) {

@@ -6,6 +6,7 @@ import dev.freshet.engine.plan.Expr.Call;
 import dev.freshet.engine.plan.Expr.Column;
 import dev.freshet.engine.plan.Expr.Literal;
 import dev.freshet.storage.type.ScalarType;
+import dev.freshet.storage.type.Type;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
@@ -44,6 +45,14 @@ public final class Expressions {
 
   public static Expr not(Expr condition) {
     return test(Operators.NOT, condition);
+  }
+
+  /// A value that is evaluated only where a condition holds, and is NULL elsewhere.
+  public static Expr onlyIf(Expr condition, Expr value) {
+    Type type = value.type();
+    return condition.equals(Expr.TRUE)
+        ? value
+        : Expr.call(Operators.CASE, type, condition, value, new Literal(null, type));
   }
 
   /// A call that gives BOOL.

@@ -129,6 +129,9 @@ public final class Estimator {
                           pairs.spreadOf(it.left()), pairs.spreadOf(it.right()))),
               () -> residual.add(conjunct));
     }
+    // A conjunct on one side has been counted there already, through its safe copy.
+    residual.removeIf(
+        it -> !Expressions.names(it, idsOf(left)) || !Expressions.names(it, idsOf(right)));
     return new JoinRows(rows(left), rows(right), keys, pairs.apply(Expressions.and(residual)))
         .of(kind);
   }

@@ -1,16 +1,13 @@
 package dev.freshet.sql.planning.join;
 
 import dev.freshet.engine.expression.Traits;
-import dev.freshet.engine.function.Operators;
 import dev.freshet.engine.plan.Expr;
-import dev.freshet.engine.plan.Expr.Literal;
 import dev.freshet.sql.planning.condition.Equality;
 import dev.freshet.sql.relation.Expressions;
 import dev.freshet.sql.relation.Lists;
 import dev.freshet.sql.relation.Relation;
 import dev.freshet.sql.relation.Relations;
 import dev.freshet.storage.type.ScalarType;
-import dev.freshet.storage.type.Type;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -58,10 +55,6 @@ record JoinKeys(List<Equality> equalities, Expr residual) {
   }
 
   private static Expr where(List<Expr> conditions, Expr value) {
-    Type type = value.type();
-    return conditions.isEmpty()
-        ? value
-        : Expr.call(
-            Operators.CASE, type, Expressions.and(conditions), value, new Literal(null, type));
+    return Expressions.onlyIf(Expressions.and(conditions), value);
   }
 }

@@ -1,5 +1,6 @@
 package dev.freshet.sql.planning.subquery;
 
+import dev.freshet.engine.expression.Traits;
 import dev.freshet.engine.function.Operators;
 import dev.freshet.engine.plan.Expr;
 import dev.freshet.engine.plan.Expr.Column;
@@ -35,53 +36,85 @@ import java.util.function.BiFunction;
 ///
 /// Where the subquery names outer columns only in filters that can be lifted out, those become the
 /// join's condition. Otherwise it is computed for every distinct value of those columns, a
-/// [Domain], and joined back by them.
+/// [Domain], and joined back by them. One that may fail sees only the outer rows in [Demand].
 public final class Decorrelator {
+  private final Relation root;
+  private final List<Column> outputs;
   private final ColumnIds ids;
   private int shares;
 
-  public Decorrelator(ColumnIds ids) {
+  /// The rows that a subquery is applied to, and a condition that those which need it meet.
+  private record Outer(Relation rows, Expr demand) {
+    Correlation correlation() {
+      return new Correlation(rows);
+    }
+  }
+
+  private Decorrelator(Relation root, List<Column> outputs, ColumnIds ids) {
+    this.root = root;
+    this.outputs = outputs;
     this.ids = ids;
   }
 
-  public Relation decorrelate(Relation relation) {
+  /// A plan with no subqueries that gives the same `outputs`.
+  public static Relation flatten(Relation root, List<Column> outputs, ColumnIds ids) {
+    return new Decorrelator(root, outputs, ids).decorrelate(root);
+  }
+
+  private Relation decorrelate(Relation relation) {
     return switch (relation) {
-      case ApplyScalar(Relation input, Relation subquery) -> decorrelate(scalar(input, subquery));
-      case ApplyExists(Relation input, Relation subquery, Column mark) ->
-          decorrelate(exists(input, subquery, mark));
-      case ApplyIn apply -> decorrelate(in(apply));
+      case ApplyScalar it -> decorrelate(scalar(outer(it, it.subquery()), it.subquery()));
+      case ApplyExists it ->
+          decorrelate(exists(outer(it, it.subquery()), it.subquery(), it.mark()));
+      case ApplyIn it -> decorrelate(in(outer(it, it.subquery()), it));
       default -> Relations.rewriteInputs(relation, this::decorrelate);
     };
   }
 
-  private Relation scalar(Relation input, Relation subquery) {
-    Correlation outer = new Correlation(input);
-    if (!outer.isIn(subquery)) {
-      return new Join(JoinKind.INNER, input, subquery, Expr.TRUE);
+  private Outer outer(Relation apply, Relation subquery) {
+    boolean mayFail =
+        Relations.contains(
+            subquery, it -> Relations.expressions(it).stream().anyMatch(Traits::mayFail));
+    return new Outer(
+        Relations.inputs(apply).getFirst(), mayFail ? Demand.of(apply, root, outputs) : Expr.TRUE);
+  }
+
+  private Relation scalar(Outer outer, Relation subquery) {
+    if (!outer.correlation().isIn(subquery)) {
+      return new Join(JoinKind.INNER, outer.rows(), subquery, Expr.TRUE);
     }
     if (subquery instanceof Project(Relation below, List<Assignment> assignments)) {
-      List<Assignment> kept = Relations.passThrough(Relations.columns(input));
-      return new Project(new ApplyScalar(input, below), Lists.union(kept, assignments));
+      List<Assignment> kept = Relations.passThrough(Relations.columns(outer.rows()));
+      List<Assignment> own =
+          Lists.map(
+              assignments,
+              it ->
+                  Traits.mayFail(it.value())
+                      ? new Assignment(it.column(), Expressions.onlyIf(outer.demand(), it.value()))
+                      : it);
+      return new Project(scalar(outer, below), Lists.union(kept, own));
     }
     if (subquery instanceof Aggregate aggregate && aggregate.keys().isEmpty()) {
-      return groupedByEqualities(input, aggregate, outer)
+      return groupedByEqualities(outer, aggregate)
           .orElseGet(
-              () -> overDomain(input, subquery, (rows, it) -> it.joinAggregate(rows, aggregate)));
+              () -> overDomain(outer, subquery, (rows, it) -> it.joinAggregate(rows, aggregate)));
     }
+    // A row that is not in demand may have no value in the domain.
+    JoinKind kind = outer.demand().equals(Expr.TRUE) ? JoinKind.INNER : JoinKind.LEFT;
     return overDomain(
-        input,
+        outer,
         subquery,
         (rows, domain) -> {
           Domain.Dependent dependent = domain.pushInto(subquery);
-          return new Join(JoinKind.INNER, rows, dependent.relation(), domain.matches(dependent));
+          return new Join(kind, rows, dependent.relation(), domain.matches(dependent));
         });
   }
 
   /// Groups by the inner side of each equality, so that an outer row meets at most one group.
-  private Optional<Relation> groupedByEqualities(
-      Relation input, Aggregate aggregate, Correlation outer) {
-    Optional<Lifted> found = Lifted.from(aggregate.input(), outer);
-    if (found.isEmpty() || outer.isAt(aggregate)) {
+  private Optional<Relation> groupedByEqualities(Outer outer, Aggregate aggregate) {
+    Correlation correlation = outer.correlation();
+    Optional<Lifted> found = Lifted.from(aggregate.input(), correlation);
+    if (found.isEmpty() || correlation.isAt(aggregate)) {
       return Optional.empty();
     }
     Relation rows = found.get().relation();
@@ -89,21 +122,17 @@ public final class Decorrelator {
     Map<Expr, Column> keys = new LinkedHashMap<>();
     List<Expr> conditions = new ArrayList<>();
     for (Expr conjunct : found.get().conjuncts()) {
-      Optional<Equality> equality = Equality.between(conjunct, outer.ids(), innerIds);
+      Equality equality = Equality.between(conjunct, correlation.ids(), innerIds).orElse(null);
       if (!Descent.movesFreely(conjunct)
-          || (equality.isEmpty() && Expressions.names(conjunct, innerIds))) {
+          || (equality == null && Expressions.names(conjunct, innerIds))) {
         return Optional.empty();
       }
-      conditions.add(
-          equality
-              .map(
-                  it ->
-                      new Equality(
-                          it.left(),
-                          keys.computeIfAbsent(it.right(), this::columnFor),
-                          it.nullSafe()))
-              .map(Equality::toExpr)
-              .orElse(conjunct));
+      if (equality == null) {
+        conditions.add(conjunct);
+      } else {
+        Column key = keys.computeIfAbsent(equality.right(), this::columnFor);
+        conditions.add(new Equality(equality.left(), key, equality.nullSafe()).toExpr());
+      }
     }
     List<Assignment> computed = new ArrayList<>();
     keys.forEach((value, key) -> computed.add(new Assignment(key, value)));
@@ -111,40 +140,43 @@ public final class Decorrelator {
     Aggregate grouped =
         new Aggregate(
             Relations.extend(rows, computed), List.copyOf(keys.values()), aggregate.measures());
-    return Optional.of(MissingGroups.join(input, grouped, Expressions.and(conditions), ids));
+    return Optional.of(MissingGroups.join(outer.rows(), grouped, Expressions.and(conditions), ids));
   }
 
-  private Relation exists(Relation input, Relation subquery, Column mark) {
+  private Relation exists(Outer outer, Relation subquery, Column mark) {
     return switch (subquery) {
-      case Project _, Sort _ -> exists(input, Relations.inputs(subquery).getFirst(), mark);
-      case Aggregate it when !it.keys().isEmpty() -> exists(input, it.input(), mark);
-      case Limit it when it.offset() == 0 && it.count() > 0 -> exists(input, it.input(), mark);
+      case Project _, Sort _ -> exists(outer, Relations.inputs(subquery).getFirst(), mark);
+      case Aggregate it when !it.keys().isEmpty() -> exists(outer, it.input(), mark);
+      case Limit it when it.offset() == 0 && it.count() > 0 -> exists(outer, it.input(), mark);
       default ->
-          new Correlation(input).isIn(subquery)
-              ? mark(input, subquery, Expr.TRUE, mark)
-              : new MarkJoin(input, new Limit(subquery, 0, 1), Expr.TRUE, Expr.TRUE, mark);
+          mark(
+              outer,
+              outer.correlation().isIn(subquery) ? subquery : new Limit(subquery, 0, 1),
+              Expr.TRUE,
+              mark);
     };
   }
 
-  private Relation in(ApplyIn apply) {
+  private Relation in(Outer outer, ApplyIn apply) {
     // The value is evaluated once a row, not once a pair.
     Column value = columnFor(apply.value());
-    Relation input =
-        value.equals(apply.value())
-            ? apply.input()
-            : Relations.extend(apply.input(), List.of(new Assignment(value, apply.value())));
+    List<Assignment> computed =
+        value.equals(apply.value()) ? List.of() : List.of(new Assignment(value, apply.value()));
+    Outer extended = new Outer(Relations.extend(outer.rows(), computed), outer.demand());
     Expr test = Expressions.test(Operators.EQUAL, value, apply.candidate());
-    return mark(input, apply.subquery(), test, apply.mark());
+    return mark(extended, apply.subquery(), test, apply.mark());
   }
 
-  private Relation mark(Relation input, Relation subquery, Expr test, Column mark) {
-    Optional<Lifted> lifted = Lifted.from(subquery, new Correlation(input));
+  private Relation mark(Outer outer, Relation subquery, Expr test, Column mark) {
+    Optional<Lifted> lifted = Lifted.from(subquery, outer.correlation());
     if (lifted.isPresent()) {
       Expr condition = Expressions.and(lifted.get().conjuncts());
-      return new MarkJoin(input, lifted.get().relation(), condition, test, mark);
+      Expr shielded =
+          Traits.mayFail(condition) ? Expressions.and(outer.demand(), condition) : condition;
+      return new MarkJoin(outer.rows(), lifted.get().relation(), shielded, test, mark);
     }
     return overDomain(
-        input,
+        outer,
         subquery,
         (rows, domain) -> {
           Domain.Dependent dependent = domain.pushInto(subquery);
@@ -152,13 +184,15 @@ public final class Decorrelator {
         });
   }
 
-  /// Computes `input` once, for its rows and for their domain: a second run might give other rows.
+  /// Computes the outer rows once, for themselves and for their domain: a second run might give
+  /// others.
   private Relation overDomain(
-      Relation input, Relation subquery, BiFunction<Relation, Domain, Relation> join) {
+      Outer outer, Relation subquery, BiFunction<Relation, Domain, Relation> join) {
     int id = shares++;
-    List<Column> columns = Relations.columns(input);
-    Domain domain = new Domain(id, new Correlation(input).namedIn(subquery), ids);
-    return new Share(id, input, columns, join.apply(new Reference(id, columns, columns), domain));
+    List<Column> columns = Relations.columns(outer.rows());
+    Domain domain = new Domain(id, outer.correlation().namedIn(subquery), outer.demand(), ids);
+    return new Share(
+        id, outer.rows(), columns, join.apply(new Reference(id, columns, columns), domain));
   }
 
   private Column columnFor(Expr value) {

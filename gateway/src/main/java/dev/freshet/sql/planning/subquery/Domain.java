@@ -34,12 +34,15 @@ import java.util.List;
 final class Domain {
   private final int shareId;
   private final Correlation outer;
+  private final Expr demand;
   private final ColumnIds ids;
 
   /// A relation that names no outer column. Each row has in `values` the outer values it is for.
   record Dependent(Relation relation, List<Column> values) {}
 
-  Domain(int shareId, Correlation outer, ColumnIds ids) {
+  /// The values in those rows of a shared relation that meet `demand`.
+  Domain(int shareId, Correlation outer, Expr demand, ColumnIds ids) {
+    this.demand = demand;
     this.shareId = shareId;
     this.outer = outer;
     this.ids = ids;
@@ -89,8 +92,11 @@ final class Domain {
 
   /// The domain itself, under new ids.
   private Dependent read() {
-    List<Column> values = Lists.map(outer.columns(), ids::copy);
-    Relation rows = new Reference(shareId, outer.columns(), values);
+    List<Column> sources = Lists.union(outer.columns(), Expressions.columns(demand));
+    List<Column> copies = Lists.map(sources, ids::copy);
+    Expr wanted = Expressions.substitute(demand, Lists.zip(sources, copies));
+    Relation rows = Relations.filter(new Reference(shareId, sources, copies), List.of(wanted));
+    List<Column> values = copies.subList(0, outer.columns().size());
     return new Dependent(new Aggregate(rows, values, List.of()), values);
   }
 
