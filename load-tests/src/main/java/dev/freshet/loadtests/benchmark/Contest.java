@@ -1,5 +1,6 @@
 package dev.freshet.loadtests.benchmark;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.freshet.loadtests.benchmark.Workload.Query;
 import dev.freshet.loadtests.benchmark.Workload.Table;
 import dev.freshet.loadtests.client.Client;
@@ -55,8 +56,14 @@ public final class Contest implements AutoCloseable {
 
   /// Runs a query on Freshet and then on DuckDB, each from its text to all of its rows as objects.
   public Round run(Query query) throws IOException, InterruptedException, SQLException {
+    return run(query, Client.settings());
+  }
+
+  /// The same, with these `settings` in Freshet's message.
+  public Round run(Query query, ObjectNode settings)
+      throws IOException, InterruptedException, SQLException {
     long start = System.nanoTime();
-    Result ours = ask(query.sql());
+    Result ours = freshet.query(message(query.sql()).<ObjectNode>set("settings", settings));
     long between = System.nanoTime();
     List<List<@Nullable Object>> theirs = duckDb.query(query.sql());
     long end = System.nanoTime();
@@ -71,7 +78,11 @@ public final class Contest implements AutoCloseable {
       Result result, long freshetNanos, long duckDbNanos, Optional<String> difference) {}
 
   private Result ask(String sql) throws IOException, InterruptedException {
-    return freshet.query(Client.message(sql).put("dataset", workload.name()));
+    return freshet.query(message(sql));
+  }
+
+  private ObjectNode message(String sql) {
+    return Client.message(sql).put("dataset", workload.name());
   }
 
   private Path csv(Table table) throws IOException {

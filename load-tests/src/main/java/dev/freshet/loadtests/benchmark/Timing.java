@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.function.ToLongFunction;
 
 /// A query's median time on each engine.
-record Timing(double freshetMillis, double duckDbMillis) {
-  static Timing of(List<Round> rounds) {
+public record Timing(double freshetMillis, double duckDbMillis) {
+  public static Timing of(List<Round> rounds) {
     return new Timing(
         medianMillis(rounds, Round::freshetNanos), medianMillis(rounds, Round::duckDbNanos));
   }

@@ -35,6 +35,11 @@ public final class Client implements AutoCloseable {
     return JSON.createObjectNode().put("type", "query").put("id", "q").put("sql", sql);
   }
 
+  /// An empty `settings` object for a message.
+  public static ObjectNode settings() {
+    return JSON.createObjectNode();
+  }
+
   public URI address() {
     return address;
   }

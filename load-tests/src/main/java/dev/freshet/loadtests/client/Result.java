@@ -35,7 +35,8 @@ public record Result(List<List<@Nullable Object>> rows, JsonNode stats) {
           return new Result(rows, frame.required("stats"));
         }
         case "error" ->
-            throw new QueryFailure(frame.path("reason").asText(), frame.path("message").asText());
+            throw new QueryFailure(
+                frame.path("reason").asText(), frame.path("message").asText(), !rows.isEmpty());
         default -> throw new IOException("Not a frame: " + frame);
       }
     }

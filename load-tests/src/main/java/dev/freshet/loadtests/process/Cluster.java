@@ -7,27 +7,53 @@ import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 
 /// Servers that share one directory store. A cluster of one is a plain, unclustered server.
 public final class Cluster implements AutoCloseable {
   private static final Duration JOIN_PATIENCE = Duration.ofMinutes(2);
   private static final Duration POLL = Duration.ofMillis(100);
 
-  private final List<Server> servers = new ArrayList<>();
+  private final Path store;
+  private final List<Server> servers = new CopyOnWriteArrayList<>();
+  private final Map<Server, String> clusterAddresses = new ConcurrentHashMap<>();
 
-  private Cluster() {}
+  private Cluster(Path store) {
+    this.store = store;
+  }
 
   /// Starts the servers, each with `flags`, and waits until the first knows them all.
   public static Cluster start(int nodes, Path store, List<String> flags)
       throws IOException, InterruptedException {
-    Cluster cluster = new Cluster();
+    return start(store, Collections.nCopies(nodes, flags));
+  }
+
+  /// Starts a gateway that runs no shard, and then workers with `flags`.
+  public static Cluster withWorkers(int workers, Path store, List<String> flags)
+      throws IOException, InterruptedException {
+    List<List<String>> nodes = new ArrayList<>(Collections.nCopies(workers, asWorker(flags)));
+    nodes.addFirst(List.of("--role", "gateway"));
+    return start(store, nodes);
+  }
+
+  private static List<String> asWorker(List<String> flags) {
+    return Stream.concat(flags.stream(), Stream.of("--role", "worker")).toList();
+  }
+
+  private static Cluster start(Path store, List<List<String>> flagsOfEach)
+      throws IOException, InterruptedException {
+    Cluster cluster = new Cluster(store);
     try {
-      if (nodes == 1) {
-        cluster.servers.add(Server.serve(store, flags));
-      } else {
-        cluster.form(nodes, store, flags);
+      for (List<String> flags : flagsOfEach) {
+        cluster.servers.add(
+            flagsOfEach.size() == 1 ? Server.serve(store, flags) : cluster.join(flags));
       }
+      cluster.awaitNodes(flagsOfEach.size());
       return cluster;
     } catch (IOException | InterruptedException | RuntimeException e) {
       cluster.close();
@@ -35,22 +61,34 @@ public final class Cluster implements AutoCloseable {
     }
   }
 
-  private void form(int nodes, Path store, List<String> flags)
-      throws IOException, InterruptedException {
-    List<String> members = new ArrayList<>();
-    while (servers.size() < nodes) {
-      String port = String.valueOf(freePort());
-      List<String> joining = new ArrayList<>(flags);
-      joining.addAll(List.of("--cluster-port", port));
-      if (!members.isEmpty()) {
-        joining.addAll(List.of("--join", String.join(",", members)));
-      }
-      servers.add(Server.serve(store, joining));
-      members.add("127.0.0.1:" + port);
+  private Server join(List<String> flags) throws IOException, InterruptedException {
+    String port = String.valueOf(freePort());
+    List<String> joining = new ArrayList<>(flags);
+    joining.addAll(List.of("--cluster-port", port));
+    if (!clusterAddresses.isEmpty()) {
+      joining.addAll(List.of("--join", String.join(",", clusterAddresses.values())));
     }
-    for (long polls = JOIN_PATIENCE.dividedBy(POLL); gateway().nodeCount() < nodes; polls--) {
+    Server server = Server.serve(store, joining);
+    clusterAddresses.put(server, "127.0.0.1:" + port);
+    return server;
+  }
+
+  /// Ends a worker, if it has not ended, and starts another with `flags` in its place.
+  public Server replace(Server worker, List<String> flags)
+      throws IOException, InterruptedException {
+    worker.close();
+    clusterAddresses.remove(worker);
+    Server successor = join(asWorker(flags));
+    servers.set(servers.indexOf(worker), successor);
+    return successor;
+  }
+
+  /// Waits until the gateway knows of this many nodes.
+  public void awaitNodes(int nodes) throws IOException, InterruptedException {
+    for (long polls = JOIN_PATIENCE.dividedBy(POLL); gateway().nodeCount() != nodes; polls--) {
       if (polls == 0) {
-        throw new IOException("Only %d of %d nodes joined".formatted(gateway().nodeCount(), nodes));
+        throw new IOException(
+            "The cluster has %d nodes, not %d".formatted(gateway().nodeCount(), nodes));
       }
       Thread.sleep(POLL);
     }

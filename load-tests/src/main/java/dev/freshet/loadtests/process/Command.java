@@ -78,6 +78,28 @@ public final class Command implements AutoCloseable {
     throw failure("never printed " + pattern);
   }
 
+  /// Sends a signal, by its name without SIG.
+  public void signal(String name) throws IOException, InterruptedException {
+    run("bash", "-c", "kill -s \"$0\" \"$1\"", name, Long.toString(pid()));
+  }
+
+  /// Confines every thread of the process to one core.
+  public void pinTo(int core) throws IOException, InterruptedException {
+    run(
+        "taskset",
+        "--all-tasks",
+        "--pid",
+        "--cpu-list",
+        Integer.toString(core),
+        Long.toString(pid()));
+  }
+
+  private static void run(String... line) throws IOException, InterruptedException {
+    try (Command command = new Command(List.of(line))) {
+      command.awaitSuccess();
+    }
+  }
+
   /// Sends SIGKILL, and waits for the process to go.
   public void kill() {
     process.destroyForcibly().onExit().join();
