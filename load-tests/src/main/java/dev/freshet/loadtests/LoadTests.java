@@ -11,7 +11,13 @@ import picocli.CommandLine.ScopeType;
     description = "Measures and checks Freshet against DuckDB.",
     showDefaultValues = true,
     scope = ScopeType.INHERIT,
-    subcommands = {TpchCommand.class, FuzzCommand.class, ChaosCommand.class, ScalingCommand.class})
+    subcommands = {
+      TpchCommand.class,
+      FuzzCommand.class,
+      ChaosCommand.class,
+      ScalingCommand.class,
+      MemoryCommand.class
+    })
 public final class LoadTests {
   @Option(names = "--help", usageHelp = true, scope = ScopeType.INHERIT, description = "Show this.")
   boolean help;

@@ -153,6 +153,10 @@ public final class NodeRuntime {
     return counters;
   }
 
+  public long queryMemoryBytes() {
+    return memory.limitBytes();
+  }
+
   public long chargedBytes() {
     return memory.chargedBytes();
   }

@@ -26,11 +26,13 @@ public final class Mixer {
   private static final long RETRY_MILLIS = 200;
 
   private final NodeRuntime node;
+  private final Admission admission;
   private final Set<QueryRun> runs = ConcurrentHashMap.newKeySet();
   private final AtomicLong attemptsStarted = new AtomicLong();
 
   public Mixer(NodeRuntime node) {
     this.node = node;
+    this.admission = new Admission(node.queryMemoryBytes(), node.membership().self().threads());
     node.membership().onDeparture(member -> runs.forEach(run -> run.lose(member)));
   }
 
@@ -56,13 +58,21 @@ public final class Mixer {
   /// It starts on subscription and emits on compute threads, so a subscriber must not block. Demand
   /// reaches back to the scans, and cancelling stops the query on every node. If a node is lost
   /// before any final row has left, it starts again on the others, over the same splits.
+  ///
+  /// A query that needs the shards first waits for its turn; see [Admission].
   public Flowable<QueryEvent> run(PlannedQuery query, List<Member> shards, Reporting reporting) {
-    return Flowable.defer(() -> run(query, shards, reporting, true, 1))
-        .onErrorResumeNext(
-            failure ->
-                FreshetException.from(failure).reason() == Reason.JOIN_SPILLED
-                    ? run(query, survivors(shards), reporting, false, 1)
-                    : Flowable.error(failure));
+    Flowable<QueryEvent> events =
+        Flowable.defer(() -> run(query, shards, reporting, true, 1))
+            .onErrorResumeNext(
+                failure ->
+                    FreshetException.from(failure).reason() == Reason.JOIN_SPILLED
+                        ? run(query, survivors(shards), reporting, false, 1)
+                        : Flowable.error(failure));
+    return needsShards(query) ? admission.inTurn(events) : events;
+  }
+
+  private static boolean needsShards(PlannedQuery query) {
+    return query.plan().stages().size() > 1;
   }
 
   private Flowable<QueryEvent> run(
@@ -126,13 +136,12 @@ public final class Mixer {
   private QueryRun open(
       PlannedQuery query, List<Member> shards, Reporting reporting, boolean rerunsSplits) {
     String self = node.membership().self().id();
-    boolean needsShards = query.plan().stages().size() > 1;
     Topology topology =
         new Topology(
             self + "/" + attemptsStarted.incrementAndGet(),
             query.plan(),
             self,
-            needsShards ? shards : List.of(),
+            needsShards(query) ? shards : List.of(),
             rerunsSplits);
     QueryRun run = new QueryRun(node, topology, query.splits(), reporting);
     runs.add(run);

@@ -19,6 +19,7 @@ import dev.freshet.sql.syntax.SqlParser;
 import dev.freshet.sql.syntax.Statement;
 import dev.freshet.storage.blob.DirectoryStore;
 import dev.freshet.storage.segment.Segments;
+import dev.freshet.storage.spill.SpillSpace;
 import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Entity;
@@ -74,7 +75,13 @@ final class Warehouse implements CatalogView, AutoCloseable {
               fired.add(rule.getSimpleName());
               PlanValidator.check(rule, before, after);
             });
-    node = LocalMembership.start(2).compose(it -> NodeRuntime.start(it, segments, 1 << 28)).await();
+    node =
+        LocalMembership.start(2)
+            .compose(
+                it ->
+                    NodeRuntime.start(
+                        it, segments, 1 << 28, SpillSpace.open(SpillSpace.defaultFolder())))
+            .await();
     SqlParser.parseScript(script).forEach(this::execute);
   }
 

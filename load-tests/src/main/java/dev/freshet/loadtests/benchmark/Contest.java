@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /// One workload's tables in both engines, ready for its queries.
@@ -34,8 +35,12 @@ public final class Contest implements AutoCloseable {
 
   /// Loads each table into each engine that lacks it. Loads are atomic: any rows are all rows.
   public void load() throws IOException, InterruptedException, SQLException {
+    load(_ -> true);
+  }
+
+  public void load(Predicate<Table> wanted) throws IOException, InterruptedException, SQLException {
     freshet.query("CREATE SCHEMA IF NOT EXISTS " + workload.name());
-    for (Table table : workload.tables()) {
+    for (Table table : workload.tables().stream().filter(wanted).toList()) {
       String create = "CREATE TABLE IF NOT EXISTS %s (%s)".formatted(table.name(), table.columns());
       String anyRow = "SELECT 1 FROM %s LIMIT 1".formatted(table.name());
       duckDb.execute(create);
@@ -76,6 +81,10 @@ public final class Contest implements AutoCloseable {
   /// @param difference how the answers differ, if they do
   public record Round(
       Result result, long freshetNanos, long duckDbNanos, Optional<String> difference) {}
+
+  public DuckDb duckDb() {
+    return duckDb;
+  }
 
   private Result ask(String sql) throws IOException, InterruptedException {
     return freshet.query(message(sql));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.freshet.loadtests.client.Client;
 import dev.freshet.server.Node;
 import dev.freshet.server.NodeOptions;
+import dev.freshet.storage.spill.SpillSpace;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +18,17 @@ class RandomQueriesTest {
   @Test
   void haveDuckDbsAnswers(@TempDir Path store) throws Exception {
     Node node =
-        Node.start(new NodeOptions(store, "127.0.0.1", 0, 2, 1L << 30, List.of(), null)).await();
+        Node.start(
+                new NodeOptions(
+                    store,
+                    "127.0.0.1",
+                    0,
+                    2,
+                    1L << 30,
+                    SpillSpace.defaultFolder(),
+                    List.of(),
+                    null))
+            .await();
     try (Client freshet = new Client(node.address())) {
       List<Fuzzer.Failure> failures = new ArrayList<>();
       Fuzzer.Outcome outcome = Fuzzer.run(freshet, 0, QUERIES, failures::add);

@@ -37,6 +37,10 @@ public final class MemoryPool {
     return new MemoryPool(this, Math.min(queryLimitBytes, limitBytes));
   }
 
+  public long limitBytes() {
+    return limitBytes;
+  }
+
   public long chargedBytes() {
     return chargedBytes.get();
   }
