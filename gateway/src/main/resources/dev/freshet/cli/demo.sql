@@ -8,7 +8,7 @@ OPTIONS (description = 'Generated sample data: an imaginary shop\'s customers')
 AS
 SELECT
   id AS customer_id,
-  FORMAT('Customer %05d', id) AS name,
+  'Customer ' || LPAD(CAST(id AS STRING), 5, '0') AS name,
   CASE
     WHEN place < 0.31 THEN 'United States'
     WHEN place < 0.46 THEN 'Germany'

@@ -122,7 +122,7 @@ record Destination(LoadRequest request, Entity.@Nullable Table existing) {
   }
 
   /// Creates, replaces or appends, by what the table has become while the files were written.
-  Entity.Table commit(Transaction transaction, Layout layout, List<DataFile> files) {
+  void commit(Transaction transaction, Layout layout, List<DataFile> files) {
     String name = request.table().table();
     Entity.Table table = check(request, transaction.find(name));
     Metadata metadata = request.metadata();
@@ -138,6 +138,5 @@ record Destination(LoadRequest request, Entity.@Nullable Table existing) {
           "Table " + request.table() + " got other columns during the load. Nothing was loaded");
     }
     transaction.append(table.id(), files);
-    return table;
   }
 }

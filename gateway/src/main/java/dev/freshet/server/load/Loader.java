@@ -10,8 +10,8 @@ import dev.freshet.engine.plan.Stage;
 import dev.freshet.engine.plan.Stage.Placement;
 import dev.freshet.engine.plan.Step;
 import dev.freshet.server.mixer.Mixer;
-import dev.freshet.server.mixer.QueryEvent;
 import dev.freshet.server.mixer.Reporting;
+import dev.freshet.server.statement.StagedFiles;
 import dev.freshet.sql.planning.PlannedQuery;
 import dev.freshet.storage.blob.BlobStore;
 import dev.freshet.storage.catalog.Catalog;
@@ -25,12 +25,9 @@ import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.Field;
 import dev.freshet.storage.table.Layout;
 import dev.freshet.storage.type.Longs;
-import dev.freshet.storage.vector.Batch;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 
 /// Runs loads: the shards parse parts of the staged files into segments, and one commit adds them.
 public final class Loader {
@@ -53,29 +50,41 @@ public final class Loader {
     long uploadBytes = upload.toFile().length();
     LoadRequest request = LoadRequest.parse(project, configuration, uploadBytes);
     Destination destination = Destination.find(catalog, request);
+    try (StagedFiles written = new StagedFiles(store)) {
+      Layout layout = write(destination, upload, environment, written);
+      written.commit(
+          catalog,
+          request.table().dataset(),
+          transaction -> {
+            destination.commit(transaction, layout, written.files());
+            return true;
+          });
+      long outputBytes = written.files().stream().mapToLong(DataFile::bytes).sum();
+      return new LoadResult(written.rows(), outputBytes, uploadBytes);
+    }
+  }
+
+  /// Writes an upload's rows to segments, and gives the layout that they have.
+  private Layout write(
+      Destination destination, Path upload, Environment environment, StagedFiles written) {
+    LoadRequest request = destination.request();
     List<Field> known = destination.fileFields();
-    List<DataFile> written = new ArrayList<>();
-    Layout layout;
-    try (Staging staging = new Staging(store, Longs.instant(environment.startMicros()))) {
-      staging.deleteStale();
-      List<Stored> files = staging.add(upload, request.files(), request.encoding());
+    try (StoredUpload stored = new StoredUpload(store, Longs.instant(environment.startMicros()))) {
+      stored.deleteStale();
+      List<Stored> files = stored.add(upload, request.files(), request.encoding());
       CsvPlanner planner = new CsvPlanner(store, request.csv(), PART_BYTES);
       CsvInput input = known.isEmpty() ? planner.infer(files) : planner.fit(files, known);
-      layout = destination.layout(input.fields());
+      Layout layout = destination.layout(input.fields());
       Step.Write write = new Step.Write(request.table().dataset(), layout);
-      run(plan(input.filling(Destination.fieldsOf(layout)), write, environment), written);
+      PlannedQuery plan = plan(input.filling(Destination.fieldsOf(layout)), write, environment);
+      written.collect(mixer.run(plan, mixer.shards(), Reporting.NONE));
+      return layout;
     } catch (RuntimeException failure) {
-      discard(written);
-      throw Thread.currentThread().isInterrupted()
-              || failure.getCause() instanceof InterruptedException
-          ? new FreshetException(Reason.STOPPED, "The load was cancelled")
-          : failure;
+      boolean cancelled =
+          Thread.currentThread().isInterrupted()
+              || failure.getCause() instanceof InterruptedException;
+      throw cancelled ? new FreshetException(Reason.STOPPED, "The load was cancelled") : failure;
     }
-    commit(destination, layout, written);
-    return new LoadResult(
-        written.stream().mapToLong(DataFile::rows).sum(),
-        written.stream().mapToLong(DataFile::bytes).sum(),
-        uploadBytes);
   }
 
   private static PlannedQuery plan(CsvInput input, Step.Write write, Environment environment) {
@@ -87,42 +96,5 @@ public final class Loader {
     List<Split> splits = input.parts().stream().<Split>map(Split.OfCsv::new).toList();
     QueryPlan plan = new QueryPlan(List.of(parse, gather), List.of(files), environment);
     return new PlannedQuery(plan, Map.of(parse.id(), splits), 0, 0, 0);
-  }
-
-  private void run(PlannedQuery query, List<DataFile> written) {
-    mixer
-        .run(query, mixer.shards(), Reporting.NONE)
-        .blockingForEach(
-            event -> {
-              if (event instanceof QueryEvent.Rows(Batch rows)) {
-                for (int row = 0; row < rows.size(); row++) {
-                  written.add(Step.Write.fileOf(rows, row));
-                }
-              }
-            });
-  }
-
-  /// Commits on a thread that no cancellation interrupts, so that the outcome is always known.
-  private void commit(Destination destination, Layout layout, List<DataFile> files) {
-    try {
-      CompletableFuture.runAsync(
-              () ->
-                  catalog.update(
-                      destination.request().table().dataset(),
-                      transaction -> destination.commit(transaction, layout, files)),
-              Thread::startVirtualThread)
-          .join();
-    } catch (RuntimeException e) {
-      FreshetException failure = FreshetException.from(e);
-      // After a failure of the store the commit may have landed, and would need its files.
-      if (failure.reason() != Reason.BACKEND_ERROR && failure.reason() != Reason.INTERNAL_ERROR) {
-        discard(files);
-      }
-      throw failure;
-    }
-  }
-
-  private void discard(List<DataFile> files) {
-    files.forEach(file -> store.delete(file.key()));
   }
 }

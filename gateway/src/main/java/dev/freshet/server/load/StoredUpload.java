@@ -28,7 +28,7 @@ import java.util.Locale;
 import java.util.UUID;
 
 /// One load's files in the store, in UTF-8, where every worker can read them until it closes.
-final class Staging implements AutoCloseable {
+final class StoredUpload implements AutoCloseable {
   private static final String PREFIX = "staging/";
   private static final int BUFFER_BYTES = 256 << 10;
 
@@ -39,7 +39,7 @@ final class Staging implements AutoCloseable {
   private final Instant now;
   private final List<Stored> files = new ArrayList<>();
 
-  Staging(BlobStore store, Instant now) {
+  StoredUpload(BlobStore store, Instant now) {
     this.store = store;
     this.now = now;
   }
