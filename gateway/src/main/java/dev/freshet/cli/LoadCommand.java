@@ -131,6 +131,9 @@ final class LoadCommand implements Callable<Integer> {
     String rows = Status.count(statistics.path("outputRows").asLong(), "row");
     freshet.out.println("Loaded " + rows + " into " + TerminalText.line(target));
     showColumns(client);
+    for (JsonNode note : statistics.path("freshetNotes")) {
+      freshet.err.println("Note: " + TerminalText.line(note.asText()));
+    }
     return ExitCode.OK;
   }
 

@@ -33,7 +33,10 @@ class CommandsTest {
   static void start() {
     Path store = folder.resolve("store");
     node =
-        Node.start(new NodeOptions(store, "127.0.0.1", 0, 2, 512 << 20, List.of(), null)).await();
+        Node.start(
+                new NodeOptions(
+                    store, "127.0.0.1", 0, 2, 512 << 20, folder.resolve("spill"), List.of(), null))
+            .await();
   }
 
   @AfterAll
@@ -92,6 +95,13 @@ class CommandsTest {
     assertThat(rows("SELECT COUNT(*), SUM(id) FROM shop.t")).isEqualTo("3,5");
     assertThat(client("load", "shop.t", "--replace", first).status()).isZero();
     assertThat(rows("SELECT * FROM shop.t")).isEqualTo("1,2026-01-31T10:00:00Z");
+  }
+
+  @Test
+  void notesAValueThatMadeAColumnText() throws IOException {
+    String zips = file("zips.csv", "zip\n10001\n00501\n");
+    assertThat(client("load", "shop.zips", zips).err())
+        .isEqualTo("Note: zip is STRING so as to keep \"00501\" (" + zips + ", line 3)\n");
   }
 
   @Test

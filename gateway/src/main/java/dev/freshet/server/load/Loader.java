@@ -50,26 +50,9 @@ public final class Loader {
     long uploadBytes = upload.toFile().length();
     LoadRequest request = LoadRequest.parse(project, configuration, uploadBytes);
     Destination destination = Destination.find(catalog, request);
-    try (StagedFiles written = new StagedFiles(store)) {
-      Layout layout = write(destination, upload, environment, written);
-      written.commit(
-          catalog,
-          request.table().dataset(),
-          transaction -> {
-            destination.commit(transaction, layout, written.files());
-            return true;
-          });
-      long outputBytes = written.files().stream().mapToLong(DataFile::bytes).sum();
-      return new LoadResult(written.rows(), outputBytes, uploadBytes);
-    }
-  }
-
-  /// Writes an upload's rows to segments, and gives the layout that they have.
-  private Layout write(
-      Destination destination, Path upload, Environment environment, StagedFiles written) {
-    LoadRequest request = destination.request();
     List<Field> known = destination.fileFields();
-    try (StoredUpload stored = new StoredUpload(store, Longs.instant(environment.startMicros()))) {
+    try (StagedFiles written = new StagedFiles(store);
+        StoredUpload stored = new StoredUpload(store, Longs.instant(environment.startMicros()))) {
       stored.deleteStale();
       List<Stored> files = stored.add(upload, request.files(), request.encoding());
       CsvPlanner planner = new CsvPlanner(store, request.csv(), PART_BYTES);
@@ -78,7 +61,17 @@ public final class Loader {
       Step.Write write = new Step.Write(request.table().dataset(), layout);
       PlannedQuery plan = plan(input.filling(Destination.fieldsOf(layout)), write, environment);
       written.collect(mixer.run(plan, mixer.shards(), Reporting.NONE));
-      return layout;
+      written.commit(
+          catalog,
+          write.dataset(),
+          transaction -> {
+            destination.commit(transaction, layout, written.files());
+            return true;
+          });
+      long outputBytes = written.files().stream().mapToLong(DataFile::bytes).sum();
+      return new LoadResult(written.rows(), outputBytes, uploadBytes, input.notes());
+    } catch (FreshetException failure) {
+      throw failure;
     } catch (RuntimeException failure) {
       boolean cancelled =
           Thread.currentThread().isInterrupted()

@@ -26,9 +26,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /// One load's files in the store, in UTF-8, where every worker can read them until it closes.
 final class StoredUpload implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(StoredUpload.class);
   private static final String PREFIX = "staging/";
   private static final int BUFFER_BYTES = 256 << 10;
 
@@ -86,9 +89,14 @@ final class StoredUpload implements AutoCloseable {
     }
   }
 
+  /// Never fails, since the load may have committed by now.
   @Override
   public void close() {
-    files.forEach(file -> store.delete(file.key()));
+    try {
+      files.forEach(file -> store.delete(file.key()));
+    } catch (UncheckedIOException failure) {
+      LOG.warn("Could not delete an upload; a later load will", failure);
+    }
   }
 
   /// The next bytes of a stream, which stays open.

@@ -19,6 +19,7 @@ import dev.freshet.storage.format.CsvDialect;
 import dev.freshet.storage.format.CsvFile;
 import dev.freshet.storage.format.CsvPart;
 import dev.freshet.storage.segment.Segments;
+import dev.freshet.storage.spill.SpillSpace;
 import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Entity;
@@ -57,7 +58,13 @@ class LoaderTest {
     store = new DirectoryStore(folder.resolve("store"));
     catalog = new Catalog(store);
     Segments segments = new Segments(store);
-    runtime = NodeRuntime.start(LocalMembership.start(2).await(), segments, 256 << 20).await();
+    runtime =
+        NodeRuntime.start(
+                LocalMembership.start(2).await(),
+                segments,
+                256 << 20,
+                SpillSpace.open(folder.resolve("spill")))
+            .await();
     loader = new Loader(catalog, segments, new Mixer(runtime));
     catalog.update(
         SHOP,

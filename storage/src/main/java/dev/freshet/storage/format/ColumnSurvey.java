@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /// Narrows the readings of one column to those that fit every value it is shown.
 final class ColumnSurvey {
-  /// A value that two notations read differently.
-  private record Doubt(CsvFile file, long line, String text) {}
+  /// A value to tell the user about.
+  private record Sighting(CsvFile file, long line, String text) {}
 
   private final List<Reading> readings;
   private final Set<Notation> chosen;
@@ -28,7 +28,15 @@ final class ColumnSurvey {
   private int fitting;
 
   private boolean hasValue;
-  private @Nullable Doubt doubt;
+
+  /// The first value that two notations read differently.
+  private @Nullable Sighting doubt;
+
+  /// The first value that no remaining reading fits. The survey goes on without it, to learn
+  /// whether it is the odd one out.
+  private @Nullable Sighting misfit;
+
+  private boolean hasFittingValue;
 
   private ColumnSurvey(List<Reading> candidates, Set<Notation> chosen, boolean inferring) {
     this.chosen = chosen;
@@ -50,7 +58,9 @@ final class ColumnSurvey {
 
   /// A survey for the notation of a column whose type is known.
   static ColumnSurvey of(ScalarType type, Set<Notation> chosen) {
-    return new ColumnSurvey(Reading.of(type), chosen, false);
+    // An INT64 column is no evidence that 12.000 means twelve thousand.
+    ScalarType widest = type == ScalarType.INT64 ? ScalarType.FLOAT64 : type;
+    return new ColumnSurvey(Reading.of(widest), chosen, false);
   }
 
   private boolean isAllowed(Reading reading) {
@@ -70,9 +80,15 @@ final class ColumnSurvey {
     if (fitting == 0 || row.isMissing(field)) {
       return;
     }
-    hasValue = true;
+    int before = fitting;
     if (!observeCommonForm(row.text(), row.start(field), row.end(field))) {
       observe(file, row.line(), row.string(field));
+    }
+    hasValue = true;
+    hasFittingValue |= fitting != 0;
+    if (fitting == 0 && misfit == null) {
+      misfit = new Sighting(file, row.line(), row.string(field));
+      fitting = before;
     }
   }
 
@@ -122,7 +138,7 @@ final class ColumnSurvey {
       boolean listOrDecimal =
           reading.notation() == Notation.DECIMAL_COMMA && text.indexOf(',') >= 0;
       if (doubt == null && (differs || listOrDecimal)) {
-        doubt = new Doubt(file, line, text);
+        doubt = new Sighting(file, line, text);
       }
       earlier = value;
     }
@@ -132,7 +148,22 @@ final class ColumnSurvey {
   void merge(ColumnSurvey later) {
     fitting &= later.fitting;
     hasValue |= later.hasValue;
+    hasFittingValue |= later.hasFittingValue;
     doubt = doubt == null ? later.doubt : doubt;
+    misfit = misfit == null ? later.misfit : misfit;
+  }
+
+  /// Why a column that has numbers, dates or the like is STRING, if it is.
+  Optional<String> note(String column) {
+    return Optional.ofNullable(hasFittingValue ? misfit : null)
+        .map(
+            odd ->
+                column
+                    + " is STRING so as to keep "
+                    + CsvErrors.quoted(odd.text())
+                    + " ("
+                    + CsvErrors.place(odd.file().name(), odd.line())
+                    + ")");
   }
 
   boolean hasValue() {
@@ -141,7 +172,7 @@ final class ColumnSurvey {
 
   /// Whether there are values, and they could all be of one type other than STRING.
   boolean isTyped() {
-    return hasValue && fitting != 0;
+    return hasValue && fitting != 0 && misfit == null;
   }
 
   /// The best reading that fits, if there are values and one does.

@@ -8,12 +8,11 @@ final class CsvErrors {
   private CsvErrors() {}
 
   static FreshetException inRow(String file, long line, String problem) {
-    return FreshetException.invalid(file + ", line " + line + ": " + problem);
+    return FreshetException.invalid(place(file, line) + ": " + problem);
   }
 
   static FreshetException inField(String file, long line, String column, String problem) {
-    return FreshetException.invalid(
-        file + ", line " + line + ", column " + column + ": " + problem);
+    return FreshetException.invalid(place(file, line) + ", column " + column + ": " + problem);
   }
 
   static FreshetException notUtf8(String file, long line) {
@@ -22,6 +21,10 @@ final class CsvErrors {
         line,
         "this is not UTF-8 text. Name the file's encoding with --encoding, such as windows-1252"
             + " or UTF-16");
+  }
+
+  static String place(String file, long line) {
+    return file + ", line " + line;
   }
 
   static String quoted(String value) {

@@ -4,7 +4,9 @@ import dev.freshet.storage.table.Field;
 import java.util.List;
 
 /// Some CSV files, ready for [CsvPartReader]s: the columns that they fill, and their parts.
-public record CsvInput(List<CsvColumn> columns, List<CsvPart> parts) {
+///
+/// @param notes what the user may not expect of the columns
+public record CsvInput(List<CsvColumn> columns, List<CsvPart> parts, List<String> notes) {
   public List<Field> fields() {
     return columns.stream().map(CsvColumn::field).toList();
   }
@@ -22,7 +24,7 @@ public record CsvInput(List<CsvColumn> columns, List<CsvPart> parts) {
                         : new CsvColumn(f, Notation.PLAIN))
             .toList();
     List<Integer> moves = own.stream().map(targets::indexOf).toList();
-    return new CsvInput(arranged, parts.stream().map(part -> moved(part, moves)).toList());
+    return new CsvInput(arranged, parts.stream().map(part -> moved(part, moves)).toList(), notes);
   }
 
   private static CsvPart moved(CsvPart part, List<Integer> moves) {

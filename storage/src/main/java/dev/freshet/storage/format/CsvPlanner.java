@@ -52,7 +52,7 @@ public record CsvPlanner(BlobStore store, CsvOptions options, long partBytes) {
               .filter(notation -> notation != Notation.PLAIN);
       columns.add(new CsvColumn(fields.get(i), found.orElse(surveys.get(i).defaultNotation())));
     }
-    return new CsvInput(columns, parts.stream().flatMap(List::stream).toList());
+    return new CsvInput(columns, parts.stream().flatMap(List::stream).toList(), List.of());
   }
 
   /// Infers columns from the first file's header and every row of every file.
@@ -89,7 +89,12 @@ public record CsvPlanner(BlobStore store, CsvOptions options, long partBytes) {
         IntStream.range(0, names.size())
             .mapToObj(i -> inferred(names.get(i), surveys.get(i)))
             .toList();
-    CsvInput input = new CsvInput(columns, parts);
+    List<String> notes =
+        IntStream.range(0, count)
+            .boxed()
+            .flatMap(i -> surveys.get(i).note(names.get(i)).stream())
+            .toList();
+    CsvInput input = new CsvInput(columns, parts, notes);
     return input.filling(input.fields().subList(0, count));
   }
 

@@ -21,7 +21,12 @@ final class Spellings {
 
   private static final Pattern NUMBER_WITH_POINT = numberPattern(",", "\\.");
   private static final Pattern NUMBER_WITH_COMMA = numberPattern("\\.", ",");
-  private static final Pattern ZERO_FRACTION = Pattern.compile("(?<=\\d)\\.(?!000$)0+$");
+
+  /// `(2.50)` or `2.50-`. With no decimals it is as likely a footnote or the start of a range.
+  private static final Pattern ACCOUNTANTS_NEGATIVE =
+      Pattern.compile("^\\(([\\d.,']+[.,]\\d+)\\)$|^([\\d.,']+[.,]\\d+)-$");
+
+  private static final Pattern ZERO_FRACTION = Pattern.compile("(?<=\\d)\\.0+$");
 
   private static final Pattern YEAR_FIRST =
       Pattern.compile("(?<year>\\d{4})([-/.])(?<month>\\d\\d?)\\2(?<day>\\d\\d?)");
@@ -68,7 +73,7 @@ final class Spellings {
         ? null
         : switch (type) {
           case BOOL -> truth(trimmed);
-          case INT64 -> wholeNumber(number(trimmed, notation));
+          case INT64 -> wholeNumber(number(trimmed, notation), notation);
           case FLOAT64, NUMERIC -> number(trimmed, notation);
           case TIME -> clock(trimmed);
           default -> moment(narrow(trimmed), notation);
@@ -101,7 +106,8 @@ final class Spellings {
 
   private static @Nullable String number(String text, Notation notation) {
     // Only no-break spaces group digits: ordinary ones are as likely to part a phone number.
-    String narrowed = narrow(text.replace('\u00A0', '\'').replace('\u202F', '\''));
+    String grouped = narrow(text.replace('\u00A0', '\'').replace('\u202F', '\''));
+    String narrowed = ACCOUNTANTS_NEGATIVE.matcher(grouped).replaceFirst("-$1$2");
     if (notation != Notation.DECIMAL_POINT && notation != Notation.DECIMAL_COMMA) {
       return narrowed;
     }
@@ -118,9 +124,11 @@ final class Spellings {
         + (power == null ? "" : power);
   }
 
-  /// `12.0` is 12, but `12.000` may be twelve thousand.
-  private static @Nullable String wholeNumber(@Nullable String number) {
-    return number == null ? null : ZERO_FRACTION.matcher(number).replaceFirst("");
+  /// `12.0` is 12, but until a separator is chosen `12.000` may be twelve thousand.
+  private static @Nullable String wholeNumber(@Nullable String number, Notation notation) {
+    return number == null || (notation == Notation.PLAIN && number.endsWith(".000"))
+        ? number
+        : ZERO_FRACTION.matcher(number).replaceFirst("");
   }
 
   /// A date, and the time of day if there is one.

@@ -34,7 +34,7 @@ final class CsvFixture implements BlobStore {
   long partBytes = 16;
   ZoneId zone = ZoneOffset.UTC;
 
-  record Table(String schema, List<List<Object>> rows) {
+  record Table(String schema, List<List<Object>> rows, List<String> notes) {
     @Override
     public String toString() {
       return schema + " " + rows;
@@ -82,7 +82,7 @@ final class CsvFixture implements BlobStore {
         input.fields().stream()
             .map(f -> f.name() + " " + f.type())
             .collect(Collectors.joining(", "));
-    return new Table(schema, rows);
+    return new Table(schema, rows, input.notes());
   }
 
   @Override

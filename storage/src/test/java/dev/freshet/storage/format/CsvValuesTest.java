@@ -58,6 +58,7 @@ class CsvValuesTest {
           1.234~12,5                              | FLOAT64   | 1234.0~12.5
           1,234,567~12                            | INT64     | 1234567~12
           1\u00A0234,5                            | FLOAT64   | 1234.5
+          (2.25)~1,000.50-                        | FLOAT64   | -2.25~-1000.5
           TRUE~false                              | BOOL      | true~false
           2026-01-31~2026/2/3~4 Mar 2026~April 5, 2026 | DATE | 2026-01-31~2026-02-03~2026-03-04~2026-04-05
           03/04/2025~13.04.2025                   | DATE      | 2025-04-03~2025-04-13
@@ -148,6 +149,8 @@ class CsvValuesTest {
           """
           INT64   | 1.5                 | is not a valid INT64
           INT64   | 9223372036854775808 | is not a valid INT64
+          INT64   | 12.000              | --decimal-separator
+          INT64   | 1,234               | --decimal-separator
           FLOAT64 | NULL                | --null-marker 'NULL'
           FLOAT64 | 1,234               | --decimal-separator
           DATE    | 03/04/2025          | --date-order
@@ -159,6 +162,14 @@ class CsvValuesTest {
     assertThatThrownBy(() -> into(type, "~" + value))
         .hasMessageStartingWith("1.csv, line 3, column v: \"" + value + '"')
         .hasMessageContaining(advice);
+  }
+
+  @Test
+  void saysWhichValueKeptAColumnFromAType() {
+    assertThat(csv.infer("city,kg,n\nOslo,kilos,1\nGraz,2.5,2\nLyon,3,3\nBern,4,n/a\n").notes())
+        .containsExactly(
+            "kg is STRING so as to keep \"kilos\" (1.csv, line 2)",
+            "n is STRING so as to keep \"n/a\" (1.csv, line 5)");
   }
 
   @Test

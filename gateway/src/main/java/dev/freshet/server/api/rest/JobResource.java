@@ -45,13 +45,16 @@ final class JobResource {
                 .put("totalPartitionsProcessed", Long.toString(stats.cost().partitionsScanned()));
         putQueryStatistics(query, stats);
       }
-      case Outcome.Loaded(LoadResult result) ->
-          statistics
-              .putObject("load")
-              .put("inputFiles", "1")
-              .put("inputFileBytes", Long.toString(result.inputBytes()))
-              .put("outputRows", Long.toString(result.outputRows()))
-              .put("outputBytes", Long.toString(result.outputBytes()));
+      case Outcome.Loaded(LoadResult result) -> {
+        ObjectNode load =
+            statistics
+                .putObject("load")
+                .put("inputFiles", "1")
+                .put("inputFileBytes", Long.toString(result.inputBytes()))
+                .put("outputRows", Long.toString(result.outputRows()))
+                .put("outputBytes", Long.toString(result.outputBytes()));
+        result.notes().forEach(note -> load.withArrayProperty("freshetNotes").add(note));
+      }
       case Outcome.Failed(FreshetException failure) -> {
         status.set("errorResult", Replies.errorProto(failure));
         status.putArray("errors").add(Replies.errorProto(failure));
