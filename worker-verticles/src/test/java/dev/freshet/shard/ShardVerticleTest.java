@@ -15,6 +15,7 @@ import dev.freshet.engine.plan.Expr;
 import dev.freshet.engine.plan.Expr.Column;
 import dev.freshet.engine.plan.Expr.Literal;
 import dev.freshet.engine.plan.QueryPlan;
+import dev.freshet.engine.plan.Settings;
 import dev.freshet.engine.plan.Source;
 import dev.freshet.engine.plan.Split;
 import dev.freshet.engine.plan.Stage;
@@ -99,7 +100,8 @@ class ShardVerticleTest {
                 new Stage(0, Placement.EVERY_SHARD, scan, List.of(), List.of(0)),
                 new Stage(1, Placement.MIXER, new Source.Receive(0), List.of(), List.of())),
             List.of(new Exchange(0, Exchange.Distribution.ANY, List.of(), false)),
-            Environment.of(ZoneOffset.UTC, Instant.EPOCH));
+            Environment.of(ZoneOffset.UTC, Instant.EPOCH),
+            Settings.DEFAULT);
     return new Topology(QUERY, plan, self, node.membership().members(), true);
   }
 

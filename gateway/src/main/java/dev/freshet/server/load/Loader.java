@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.freshet.engine.function.Environment;
 import dev.freshet.engine.plan.Exchange;
 import dev.freshet.engine.plan.QueryPlan;
+import dev.freshet.engine.plan.Settings;
 import dev.freshet.engine.plan.Source;
 import dev.freshet.engine.plan.Split;
 import dev.freshet.engine.plan.Stage;
@@ -87,7 +88,8 @@ public final class Loader {
     Stage gather =
         new Stage(1, Placement.MIXER, new Source.Receive(files.id()), List.of(), List.of());
     List<Split> splits = input.parts().stream().<Split>map(Split.OfCsv::new).toList();
-    QueryPlan plan = new QueryPlan(List.of(parse, gather), List.of(files), environment);
+    QueryPlan plan =
+        new QueryPlan(List.of(parse, gather), List.of(files), environment, Settings.DEFAULT);
     return new PlannedQuery(plan, Map.of(parse.id(), splits), 0, 0, 0);
   }
 }

@@ -20,6 +20,7 @@ import dev.freshet.sql.analysis.BoundStatement.Select;
 import dev.freshet.sql.planning.PlannedQuery;
 import dev.freshet.sql.planning.Planner;
 import dev.freshet.sql.relation.Query;
+import dev.freshet.sql.relation.Target;
 import dev.freshet.sql.syntax.Statement;
 import dev.freshet.storage.blob.BlobStore;
 import dev.freshet.storage.catalog.Catalog;
@@ -67,12 +68,14 @@ public final class StatementRunner {
             Environment.of(context.timeZone(), Instant.now()));
     BoundStatement bound = Analyzer.analyze(statement, analysis);
     cancellation.check();
+    List<Member> shards = mixer.shards();
+    Target target = new Target(analysis.environment(), shards.size(), context.settings());
     return switch (bound) {
-      case Select(Query query) -> select(query, analysis.environment(), reporting);
-      case Explain(BoundStatement explained) -> explain(explained, analysis.environment());
-      case Insert insert -> insert(insert, analysis.environment(), cancellation);
+      case Select(Query query) -> select(query, target, shards, reporting);
+      case Explain(BoundStatement explained) -> explain(explained, target);
+      case Insert insert -> insert(insert, target, shards, cancellation);
       case CreateTable create ->
-          createTable(create, analysis, cancellation)
+          createTable(create, analysis, target, shards, cancellation)
               .declaring(create.layout().columns().stream().map(TableColumn::field).toList());
       case CreateDataset create -> definitions.createDataset(create);
       case CreateView create -> definitions.createView(create).declaring(create.view().fields());
@@ -82,13 +85,12 @@ public final class StatementRunner {
     };
   }
 
-  private Execution select(Query query, Environment environment, Reporting reporting) {
-    List<Member> shards = mixer.shards();
-    PlannedQuery plan = planner.plan(query, environment, shards.size());
+  private Execution select(Query query, Target target, List<Member> shards, Reporting reporting) {
+    PlannedQuery plan = planner.plan(query, target);
     return new Execution("SELECT", query.fields(), mixer.run(plan, shards, reporting), plan, null);
   }
 
-  private Execution explain(BoundStatement statement, Environment environment) {
+  private Execution explain(BoundStatement statement, Target target) {
     Query query =
         switch (statement) {
           case Select select -> select.query();
@@ -99,8 +101,7 @@ public final class StatementRunner {
     if (query == null) {
       throw FreshetException.invalidQuery("EXPLAIN needs a statement that runs a query");
     }
-    List<List<String>> lines =
-        planner.explain(query, environment, mixer.shards().size()).lines().map(List::of).toList();
+    List<List<String>> lines = planner.explain(query, target).lines().map(List::of).toList();
     Flowable<QueryEvent> events =
         Flowable.just(
             new QueryEvent.Rows(Batch.of(List.of(ScalarType.STRING), lines)),
@@ -109,11 +110,12 @@ public final class StatementRunner {
         "EXPLAIN", List.of(Field.of("plan", ScalarType.STRING)), events, null, null);
   }
 
-  private Execution insert(Insert insert, Environment environment, Cancellation cancellation) {
+  private Execution insert(
+      Insert insert, Target target, List<Member> shards, Cancellation cancellation) {
     Entity.Table table = insert.table();
     try (var staged = new StagedFiles(store)) {
       PlannedQuery plan =
-          write(insert.rows(), table.name(), table.layout(), environment, cancellation, staged);
+          write(insert.rows(), table.name(), table.layout(), target, shards, cancellation, staged);
       staged.commit(
           catalog,
           table.name().dataset(),
@@ -126,7 +128,11 @@ public final class StatementRunner {
   }
 
   private Execution createTable(
-      CreateTable create, AnalysisContext analysis, Cancellation cancellation) {
+      CreateTable create,
+      AnalysisContext analysis,
+      Target target,
+      List<Member> shards,
+      Cancellation cancellation) {
     Query rows = create.rows();
     if (rows == null) {
       return definitions.createTable(create);
@@ -142,8 +148,7 @@ public final class StatementRunner {
       return Execution.ddl(type);
     }
     try (var staged = new StagedFiles(store)) {
-      PlannedQuery plan =
-          write(rows, name, create.layout(), analysis.environment(), cancellation, staged);
+      PlannedQuery plan = write(rows, name, create.layout(), target, shards, cancellation, staged);
       staged.commit(
           catalog,
           name.dataset(),
@@ -157,12 +162,11 @@ public final class StatementRunner {
       Query rows,
       TableName table,
       Layout layout,
-      Environment environment,
+      Target target,
+      List<Member> shards,
       Cancellation cancellation,
       StagedFiles staged) {
-    List<Member> shards = mixer.shards();
-    PlannedQuery plan =
-        planner.planWrite(rows, table.dataset(), layout, environment, shards.size());
+    PlannedQuery plan = planner.planWrite(rows, table.dataset(), layout, target);
     staged.collect(cancellation.guard(mixer.run(plan, shards, Reporting.NONE)));
     cancellation.check();
     return plan;

@@ -1,6 +1,5 @@
 package dev.freshet.sql.planning;
 
-import dev.freshet.engine.function.Environment;
 import dev.freshet.engine.plan.QueryPlan;
 import dev.freshet.engine.plan.Split;
 import dev.freshet.engine.plan.Step;
@@ -10,6 +9,7 @@ import dev.freshet.sql.planning.stage.CutStage;
 import dev.freshet.sql.planning.stage.Stages;
 import dev.freshet.sql.relation.Lists;
 import dev.freshet.sql.relation.Query;
+import dev.freshet.sql.relation.Target;
 import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Layout;
@@ -32,28 +32,27 @@ public final class Planner {
     this.observer = observer;
   }
 
-  /// A plan that gives a query's rows, on this many shards.
-  public PlannedQuery plan(Query query, Environment environment, int shards) {
-    return planned(start(query, environment, shards).forResult(), environment);
+  /// A plan that gives a query's rows.
+  public PlannedQuery plan(Query query, Target target) {
+    return planned(start(query, target).forResult(), target);
   }
 
   /// A plan that writes `rows` to new segments of a dataset, and gives a row for each of those.
-  public PlannedQuery planWrite(
-      Query rows, DatasetName dataset, Layout layout, Environment environment, int shards) {
+  public PlannedQuery planWrite(Query rows, DatasetName dataset, Layout layout, Target target) {
     Step.Write write = new Step.Write(dataset, layout);
-    return planned(start(rows, environment, shards).forWriting(write), environment);
+    return planned(start(rows, target).forWriting(write), target);
   }
 
   /// The stages of [#plan], as lines of text.
-  public String explain(Query query, Environment environment, int shards) {
-    return start(query, environment, shards).explain();
+  public String explain(Query query, Target target) {
+    return start(query, target).explain();
   }
 
-  private Planning start(Query query, Environment environment, int shards) {
-    return new Planning(query, segments, environment, shards, observer);
+  private Planning start(Query query, Target target) {
+    return new Planning(query, segments, target, observer);
   }
 
-  private PlannedQuery planned(Stages cut, Environment environment) {
+  private PlannedQuery planned(Stages cut, Target target) {
     ScanBill bill = new ScanBill(segments);
     Map<Integer, List<Split>> splits = new HashMap<>();
     for (CutStage stage : cut.stages()) {
@@ -66,7 +65,11 @@ public final class Planner {
               });
     }
     QueryPlan plan =
-        new QueryPlan(Lists.map(cut.stages(), CutStage::stage), cut.exchanges(), environment);
+        new QueryPlan(
+            Lists.map(cut.stages(), CutStage::stage),
+            cut.exchanges(),
+            target.environment(),
+            target.settings());
     return new PlannedQuery(
         plan, splits, bill.bytesProcessed(), bill.partitionsScanned(), bill.partitionsTotal());
   }

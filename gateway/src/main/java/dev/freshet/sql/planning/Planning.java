@@ -18,6 +18,7 @@ import dev.freshet.sql.planning.subquery.Decorrelator;
 import dev.freshet.sql.relation.Lists;
 import dev.freshet.sql.relation.Query;
 import dev.freshet.sql.relation.Relation;
+import dev.freshet.sql.relation.Target;
 import dev.freshet.storage.segment.Segments;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
@@ -36,12 +37,11 @@ final class Planning {
   private final Estimator estimator;
   private final Relation joined;
 
-  Planning(
-      Query query, Segments segments, Environment environment, int shards, Rule.Observer observer) {
+  Planning(Query query, Segments segments, Target target, Rule.Observer observer) {
     this.query = query;
     this.segments = segments;
-    this.environment = environment;
-    this.shards = shards;
+    this.environment = target.environment();
+    this.shards = target.shards();
     this.observer = observer;
     this.pruner = new Pruner(segments, environment);
     Relation plan = rewrite(query.root());

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.freshet.cluster.membership.LocalMembership;
 import dev.freshet.engine.function.Environment;
 import dev.freshet.engine.plan.Expr.Literal;
+import dev.freshet.engine.plan.Settings;
 import dev.freshet.engine.plan.Step;
 import dev.freshet.server.mixer.Mixer;
 import dev.freshet.server.mixer.QueryEvent;
@@ -15,6 +16,7 @@ import dev.freshet.sql.analysis.Analyzer;
 import dev.freshet.sql.analysis.BoundStatement;
 import dev.freshet.sql.analysis.CatalogView;
 import dev.freshet.sql.relation.Query;
+import dev.freshet.sql.relation.Target;
 import dev.freshet.sql.syntax.SqlParser;
 import dev.freshet.sql.syntax.Statement;
 import dev.freshet.storage.blob.DirectoryStore;
@@ -101,7 +103,7 @@ final class Warehouse implements CatalogView, AutoCloseable {
   }
 
   PlannedQuery plan(String sql, int shards) {
-    return planner.plan(query(sql), ENVIRONMENT, shards);
+    return planner.plan(query(sql), target(shards));
   }
 
   /// EXPLAIN's text, without the estimates.
@@ -110,7 +112,7 @@ final class Warehouse implements CatalogView, AutoCloseable {
   }
 
   String explain(String sql, int shards) {
-    return planner.explain(query(sql), ENVIRONMENT, shards);
+    return planner.explain(query(sql), target(shards));
   }
 
   Set<String> rulesFiredBy(String sql) {
@@ -132,6 +134,10 @@ final class Warehouse implements CatalogView, AutoCloseable {
           .as(() -> sql + "\n" + explain(sql, shards))
           .containsExactlyInAnyOrderElementsOf(meant);
     }
+  }
+
+  private static Target target(int shards) {
+    return new Target(ENVIRONMENT, shards, Settings.DEFAULT);
   }
 
   private Query query(String sql) {
@@ -163,13 +169,13 @@ final class Warehouse implements CatalogView, AutoCloseable {
 
   private void insert(Entity.Table table, Query rows) {
     List<DataFile> files = new ArrayList<>(table.files());
-    for (Batch batch : batches(planner.planWrite(rows, DATASET, table.layout(), ENVIRONMENT, 1))) {
+    for (Batch batch : batches(planner.planWrite(rows, DATASET, table.layout(), target(1)))) {
       IntStream.range(0, batch.size()).forEach(row -> files.add(Step.Write.fileOf(batch, row)));
     }
     tables.put(
         table.name(),
         new Entity.Table(table.id(), table.name(), table.layout(), table.metadata(), files));
-    contents.get(table.id()).addAll(run(planner.plan(rows, ENVIRONMENT, 1)));
+    contents.get(table.id()).addAll(run(planner.plan(rows, target(1))));
   }
 
   private List<List<Object>> run(PlannedQuery plan) {

@@ -13,10 +13,6 @@ public record QueryPlan(
     exchanges = List.copyOf(exchanges);
   }
 
-  public QueryPlan(List<Stage> stages, List<Exchange> exchanges, Environment environment) {
-    this(stages, exchanges, environment, Settings.DEFAULT);
-  }
-
   public Stage mixerStage() {
     return stages.getLast();
   }
