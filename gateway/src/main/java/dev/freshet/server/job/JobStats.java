@@ -10,13 +10,15 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param statementType BigQuery's name for the kind of statement, or SCRIPT for several
 /// @param affectedRows for DML
+/// @param stageInputs for each stage, the ids of those that feed it
 public record JobStats(
     String statementType,
     long totalRows,
     @Nullable Long affectedRows,
     Duration elapsed,
     Cost cost,
-    List<StageStats> stages) {
+    List<StageStats> stages,
+    List<List<Integer>> stageInputs) {
 
   /// What was read and moved.
   ///

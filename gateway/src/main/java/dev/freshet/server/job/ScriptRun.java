@@ -17,6 +17,7 @@ import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Scheduler;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// One run of a script. Nothing runs unless all of it parses; each statement then commits by
 /// itself, and the first failure ends the run.
@@ -110,9 +111,14 @@ final class ScriptRun {
                     execution.affectedRows(),
                     elapsed,
                     cost,
-                    done.stages())));
+                    done.stages(),
+                    stageInputs(execution.plan()))));
       }
     };
+  }
+
+  private static List<List<Integer>> stageInputs(@Nullable PlannedQuery query) {
+    return query == null ? List.of() : query.stageInputs();
   }
 
   private void addCost(Execution execution, QueryEvent.Done done) {

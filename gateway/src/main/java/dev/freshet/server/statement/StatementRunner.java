@@ -1,6 +1,5 @@
 package dev.freshet.server.statement;
 
-import dev.freshet.cluster.membership.Member;
 import dev.freshet.engine.function.Environment;
 import dev.freshet.server.mixer.Mixer;
 import dev.freshet.server.mixer.QueryEvent;
@@ -15,12 +14,12 @@ import dev.freshet.sql.analysis.BoundStatement.DropDataset;
 import dev.freshet.sql.analysis.BoundStatement.DropTable;
 import dev.freshet.sql.analysis.BoundStatement.DropView;
 import dev.freshet.sql.analysis.BoundStatement.Explain;
+import dev.freshet.sql.analysis.BoundStatement.ExplainAnalyze;
 import dev.freshet.sql.analysis.BoundStatement.Insert;
 import dev.freshet.sql.analysis.BoundStatement.Select;
 import dev.freshet.sql.planning.PlannedQuery;
 import dev.freshet.sql.planning.Planner;
 import dev.freshet.sql.relation.Query;
-import dev.freshet.sql.relation.Target;
 import dev.freshet.sql.syntax.Statement;
 import dev.freshet.storage.blob.BlobStore;
 import dev.freshet.storage.catalog.Catalog;
@@ -28,12 +27,8 @@ import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
 import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.table.Entity;
-import dev.freshet.storage.table.Field;
-import dev.freshet.storage.table.Layout;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.table.TableName;
-import dev.freshet.storage.type.ScalarType;
-import dev.freshet.storage.vector.Batch;
 import io.reactivex.rxjava3.core.Flowable;
 import java.time.Instant;
 import java.util.List;
@@ -57,7 +52,6 @@ public final class StatementRunner {
 
   /// Returns once a change is durable, or a query is planned.
   public Execution run(Statement statement, StatementContext context, Reporting reporting) {
-    Cancellation cancellation = context.cancellation();
     var analysis =
         new AnalysisContext(
             new PinnedCatalog(catalog),
@@ -67,15 +61,15 @@ public final class StatementRunner {
             context.parameters().positional(),
             Environment.of(context.timeZone(), Instant.now()));
     BoundStatement bound = Analyzer.analyze(statement, analysis);
-    cancellation.check();
-    List<Member> shards = mixer.shards();
-    Target target = new Target(analysis.environment(), shards.size(), context.settings());
+    context.cancellation().check();
+    var queries = new Queries(planner, mixer, analysis.environment(), context);
     return switch (bound) {
-      case Select(Query query) -> select(query, target, shards, reporting);
-      case Explain(BoundStatement explained) -> explain(explained, target);
-      case Insert insert -> insert(insert, target, shards, cancellation);
+      case Select(Query query) -> queries.select(query, reporting);
+      case Explain(BoundStatement explained) -> queries.explain(queryOf(explained));
+      case ExplainAnalyze(Query query) -> queries.explainAnalyze(query);
+      case Insert insert -> insert(insert, queries);
       case CreateTable create ->
-          createTable(create, analysis, target, shards, cancellation)
+          createTable(create, analysis, queries)
               .declaring(create.layout().columns().stream().map(TableColumn::field).toList());
       case CreateDataset create -> definitions.createDataset(create);
       case CreateView create -> definitions.createView(create).declaring(create.view().fields());
@@ -85,12 +79,7 @@ public final class StatementRunner {
     };
   }
 
-  private Execution select(Query query, Target target, List<Member> shards, Reporting reporting) {
-    PlannedQuery plan = planner.plan(query, target);
-    return new Execution("SELECT", query.fields(), mixer.run(plan, shards, reporting), plan, null);
-  }
-
-  private Execution explain(BoundStatement statement, Target target) {
+  private static Query queryOf(BoundStatement statement) {
     Query query =
         switch (statement) {
           case Select select -> select.query();
@@ -101,21 +90,14 @@ public final class StatementRunner {
     if (query == null) {
       throw FreshetException.invalidQuery("EXPLAIN needs a statement that runs a query");
     }
-    List<List<String>> lines = planner.explain(query, target).lines().map(List::of).toList();
-    Flowable<QueryEvent> events =
-        Flowable.just(
-            new QueryEvent.Rows(Batch.of(List.of(ScalarType.STRING), lines)),
-            new QueryEvent.Done(List.of()));
-    return new Execution(
-        "EXPLAIN", List.of(Field.of("plan", ScalarType.STRING)), events, null, null);
+    return query;
   }
 
-  private Execution insert(
-      Insert insert, Target target, List<Member> shards, Cancellation cancellation) {
+  private Execution insert(Insert insert, Queries queries) {
     Entity.Table table = insert.table();
     try (var staged = new StagedFiles(store)) {
       PlannedQuery plan =
-          write(insert.rows(), table.name(), table.layout(), target, shards, cancellation, staged);
+          queries.write(insert.rows(), table.name().dataset(), table.layout(), staged);
       staged.commit(
           catalog,
           table.name().dataset(),
@@ -127,12 +109,7 @@ public final class StatementRunner {
     }
   }
 
-  private Execution createTable(
-      CreateTable create,
-      AnalysisContext analysis,
-      Target target,
-      List<Member> shards,
-      Cancellation cancellation) {
+  private Execution createTable(CreateTable create, AnalysisContext analysis, Queries queries) {
     Query rows = create.rows();
     if (rows == null) {
       return definitions.createTable(create);
@@ -148,28 +125,13 @@ public final class StatementRunner {
       return Execution.ddl(type);
     }
     try (var staged = new StagedFiles(store)) {
-      PlannedQuery plan = write(rows, name, create.layout(), target, shards, cancellation, staged);
+      PlannedQuery plan = queries.write(rows, name.dataset(), create.layout(), staged);
       staged.commit(
           catalog,
           name.dataset(),
           dataset -> Definitions.createTable(dataset, create, staged.files()));
       return new Execution(type, List.of(), done(staged), plan, null);
     }
-  }
-
-  /// Writes `rows` into `staged`. This is a write's last chance to be cancelled.
-  private PlannedQuery write(
-      Query rows,
-      TableName table,
-      Layout layout,
-      Target target,
-      List<Member> shards,
-      Cancellation cancellation,
-      StagedFiles staged) {
-    PlannedQuery plan = planner.planWrite(rows, table.dataset(), layout, target);
-    staged.collect(cancellation.guard(mixer.run(plan, shards, Reporting.NONE)));
-    cancellation.check();
-    return plan;
   }
 
   private static Flowable<QueryEvent> done(StagedFiles staged) {

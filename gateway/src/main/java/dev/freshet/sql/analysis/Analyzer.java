@@ -45,8 +45,12 @@ public final class Analyzer {
     return switch (statement) {
       case Statement.QueryStatement select ->
           new BoundStatement.Select(Results.forClient(analysis, analysis.query(select.query())));
-      case Statement.Explain explain when explain.analyze() ->
-          throw notImplemented("EXPLAIN ANALYZE");
+      case Statement.Explain explain when explain.analyze() -> {
+        if (!(bind(explain.statement(), analysis) instanceof BoundStatement.Select select)) {
+          throw notImplemented("EXPLAIN ANALYZE of a statement other than a query");
+        }
+        yield new BoundStatement.ExplainAnalyze(select.query());
+      }
       case Statement.Explain explain ->
           new BoundStatement.Explain(bind(explain.statement(), analysis));
       case Statement.InsertValues insert ->

@@ -22,6 +22,9 @@ public sealed interface BoundStatement {
   /// The plan of a statement, in place of its effect.
   record Explain(BoundStatement statement) implements BoundStatement {}
 
+  /// The plan of a query and what each stage did, in place of its rows.
+  record ExplainAnalyze(Query query) implements BoundStatement {}
+
   /// Adds `rows`, which has the types of all the table's columns, in order.
   record Insert(Entity.Table table, Query rows) implements BoundStatement {}
 

@@ -2,6 +2,9 @@ package dev.freshet.sql.planning;
 
 import dev.freshet.engine.plan.QueryPlan;
 import dev.freshet.engine.plan.Split;
+import dev.freshet.engine.plan.Stage;
+import dev.freshet.sql.relation.Lists;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -14,4 +17,17 @@ public record PlannedQuery(
     Map<Integer, List<Split>> splits,
     long bytesProcessed,
     int partitionsScanned,
-    int partitionsTotal) {}
+    int partitionsTotal) {
+
+  /// For each stage, the ids of those that feed it.
+  public List<List<Integer>> stageInputs() {
+    List<List<Integer>> inputs = Lists.map(plan.stages(), _ -> new ArrayList<>());
+    for (Stage stage : plan.stages()) {
+      stage.outputs().stream()
+          .map(exchange -> plan.readerOf(exchange).id())
+          .distinct()
+          .forEach(reader -> inputs.get(reader).add(stage.id()));
+    }
+    return inputs;
+  }
+}

@@ -43,9 +43,11 @@ public final class Planner {
     return planned(start(rows, target).forWriting(write), target);
   }
 
-  /// The stages of [#plan], as lines of text.
-  public String explain(Query query, Target target) {
-    return start(query, target).explain();
+  /// A [#plan], with its stages as text.
+  public ExplainedQuery explain(Query query, Target target) {
+    Planning planning = start(query, target);
+    Stages stages = planning.forResult();
+    return new ExplainedQuery(planned(stages, target), planning.explain(stages));
   }
 
   private Planning start(Query query, Target target) {

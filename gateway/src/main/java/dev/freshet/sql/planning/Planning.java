@@ -1,6 +1,5 @@
 package dev.freshet.sql.planning;
 
-import dev.freshet.engine.function.Environment;
 import dev.freshet.engine.plan.Step;
 import dev.freshet.sql.planning.estimate.Estimator;
 import dev.freshet.sql.planning.join.ChooseHashJoins;
@@ -20,7 +19,8 @@ import dev.freshet.sql.relation.Query;
 import dev.freshet.sql.relation.Relation;
 import dev.freshet.sql.relation.Target;
 import dev.freshet.storage.segment.Segments;
-import java.util.function.BiFunction;
+import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /// The passes that take one query from its logical plan to stages.
@@ -30,8 +30,7 @@ final class Planning {
 
   private final Query query;
   private final Segments segments;
-  private final Environment environment;
-  private final int shards;
+  private final Target target;
   private final Rule.Observer observer;
   private final Pruner pruner;
   private final Estimator estimator;
@@ -40,18 +39,17 @@ final class Planning {
   Planning(Query query, Segments segments, Target target, Rule.Observer observer) {
     this.query = query;
     this.segments = segments;
-    this.environment = target.environment();
-    this.shards = target.shards();
+    this.target = target;
     this.observer = observer;
-    this.pruner = new Pruner(segments, environment);
+    this.pruner = new Pruner(segments, target.environment());
     Relation plan = rewrite(query.root());
     this.estimator = new Estimator(segments, pruner, plan);
-    plan = pass(ReorderJoins.class, plan, new ReorderJoins(estimator, shards)::reorder);
+    plan = pass(ReorderJoins.class, plan, new ReorderJoins(estimator, target)::reorder);
     this.joined =
         pass(
             ChooseHashJoins.class,
             plan,
-            new ChooseHashJoins(estimator, query.ids(), shards)::rewrite);
+            new ChooseHashJoins(estimator, query.ids(), target)::rewrite);
   }
 
   Stages forResult() {
@@ -62,12 +60,12 @@ final class Planning {
     return cutter(PlaceExchanges::forWriting).writing(query.outputs(), write);
   }
 
-  String explain() {
-    return Explanation.of(forResult(), estimator, segments, query.ids());
+  List<List<String>> explain(Stages stages) {
+    return Explanation.of(stages, estimator, segments, query.ids());
   }
 
   private Relation rewrite(Relation root) {
-    Rewriter simplifier = new Rewriter(Rules.simplifying(environment), observer);
+    Rewriter simplifier = new Rewriter(Rules.simplifying(target.environment()), observer);
     // Filters go down first, so that a subquery is computed only for the rows that pass them.
     Relation plan = simplify(prune(root), simplifier);
     Relation flat =
@@ -94,10 +92,10 @@ final class Planning {
     return pass(PruneColumns.class, plan, it -> PruneColumns.keeping(query.outputs(), it));
   }
 
-  private StageCutter cutter(BiFunction<PlaceExchanges, Relation, Relation> place) {
-    PlaceExchanges placer = new PlaceExchanges(estimator, query.ids(), shards);
-    Relation placed = pass(PlaceExchanges.class, joined, it -> place.apply(placer, it));
-    return new StageCutter(placed, pruner, estimator, environment, shards);
+  private StageCutter cutter(Function<PlaceExchanges, Relation> place) {
+    PlaceExchanges placer = new PlaceExchanges(query, joined, estimator, target);
+    Relation placed = pass(PlaceExchanges.class, joined, _ -> place.apply(placer));
+    return new StageCutter(placed, pruner, estimator, target.environment(), target.shards());
   }
 
   private Relation pass(Class<?> name, Relation plan, UnaryOperator<Relation> pass) {

@@ -8,6 +8,7 @@ import java.util.List;
 /// Gives a statement's columns their ids, and remembers a name for each to show in EXPLAIN.
 public final class ColumnIds {
   private final List<String> names = new ArrayList<>();
+  private int shares;
 
   public Column create(String name, Type type) {
     names.add(name);
@@ -17,6 +18,11 @@ public final class ColumnIds {
   /// A new column with the same name and type.
   public Column copy(Column column) {
     return create(nameOf(column), column.type());
+  }
+
+  /// An id for a [Relation.Share].
+  public int createShare() {
+    return shares++;
   }
 
   public String nameOf(Column column) {

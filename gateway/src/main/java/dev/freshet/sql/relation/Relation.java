@@ -126,7 +126,7 @@ public sealed interface Relation {
     }
   }
 
-  /// One half of an aggregation. The first gives a column of state for each measure of the second.
+  /// One part of an aggregation. All but the last give a column of state for each measure.
   record AggregatePhase(Relation input, Phase phase, List<Column> keys, List<Measure> measures)
       implements Relation {}
 }

@@ -3,6 +3,7 @@ package dev.freshet.server.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.freshet.server.TestNode;
 import dev.freshet.server.WithNode;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -87,6 +88,7 @@ class ScriptTest extends WithNode {
           DROP TABLE IF EXISTS absent.t                   | []            | 1
           DROP SCHEMA s                                   | resourceInUse | 1
           EXPLAIN INSERT s.t VALUES (5)                   | [[            | 1
+          EXPLAIN ANALYZE INSERT s.t VALUES (5)           | notImplemented | 1
           """)
   void definitionsRespectWhatExists(String statement, String outcome, int viewed) {
     node.run(
@@ -96,6 +98,26 @@ class ScriptTest extends WithNode {
         """);
     assertThat(node.answer(statement)).startsWith(outcome);
     assertThat(node.answer("SELECT n FROM s.v")).isEqualTo("[[\"" + viewed + "\"]]");
+  }
+
+  @Test
+  void explainAnalyzeRunsAQueryAndGivesEachStagesFigures() {
+    node.run("CREATE TABLE d.analyzed AS SELECT n FROM UNNEST(GENERATE_ARRAY(0, 1999)) n");
+    List<JsonNode> frames = node.frames("EXPLAIN ANALYZE SELECT n FROM d.analyzed WHERE n < 30");
+    assertThat(TestNode.answer(frames))
+        .containsSubsequence(
+            "Stage 0",
+            "Scan analyzed",
+            "= rows: 2,000 scanned, 30 in, 30 out",
+            "slowest",
+            "Stage 1",
+            "= rows: 0 scanned, 30 in, 30 out");
+    assertThat(frames.getLast().at("/stats/rowsScanned").asLong()).isEqualTo(2000);
+    assertThat(node.answer("EXPLAIN SELECT 1 / n FROM d.analyzed"))
+        .startsWith("[[")
+        .doesNotContain("= rows");
+    assertThat(node.answer("EXPLAIN ANALYZE SELECT 1 / n FROM d.analyzed"))
+        .contains("division by zero");
   }
 
   @Test

@@ -61,6 +61,7 @@ final class Warehouse implements CatalogView, AutoCloseable {
   private static final DatasetName DATASET = new DatasetName("local", "test");
   private static final Environment ENVIRONMENT =
       Environment.of(ZoneOffset.UTC, Instant.parse("2026-01-10T12:00:00Z"));
+  private static final Target ONE_SHARD = new Target(ENVIRONMENT, 1, Settings.DEFAULT);
 
   private final Map<TableName, Entity.Table> tables = new HashMap<>();
   private final Map<String, List<List<Object>>> contents = new HashMap<>();
@@ -103,7 +104,15 @@ final class Warehouse implements CatalogView, AutoCloseable {
   }
 
   PlannedQuery plan(String sql, int shards) {
-    return planner.plan(query(sql), target(shards));
+    return plan(sql, shards, Settings.DEFAULT);
+  }
+
+  PlannedQuery plan(String sql, int shards, Settings settings) {
+    return planner.plan(query(sql), new Target(ENVIRONMENT, shards, settings));
+  }
+
+  static Settings joining(Settings.Joins joins) {
+    return new Settings(joins, 16, 16, Long.MAX_VALUE, false);
   }
 
   /// EXPLAIN's text, without the estimates.
@@ -112,7 +121,13 @@ final class Warehouse implements CatalogView, AutoCloseable {
   }
 
   String explain(String sql, int shards) {
-    return planner.explain(query(sql), target(shards));
+    return explain(sql, shards, Settings.DEFAULT);
+  }
+
+  String explain(String sql, int shards, Settings settings) {
+    ExplainedQuery explained =
+        planner.explain(query(sql), new Target(ENVIRONMENT, shards, settings));
+    return String.join("\n", explained.stages().stream().flatMap(List::stream).toList());
   }
 
   Set<String> rulesFiredBy(String sql) {
@@ -126,18 +141,18 @@ final class Warehouse implements CatalogView, AutoCloseable {
     return run(plan(sql, shards));
   }
 
-  /// Checks that the plans for one shard and for several give what the query means.
+  /// Checks that the plans for one shard, for several, and with shuffles give what the query means.
   void assertKeepsMeaning(String sql) {
     List<List<Object>> meant = new NaiveInterpreter(contents, ENVIRONMENT).run(query(sql));
-    for (int shards : List.of(1, 3)) {
-      assertThat(run(sql, shards))
-          .as(() -> sql + "\n" + explain(sql, shards))
-          .containsExactlyInAnyOrderElementsOf(meant);
-    }
+    assertGives(meant, sql, 1, Settings.DEFAULT);
+    assertGives(meant, sql, 3, Settings.DEFAULT);
+    assertGives(meant, sql, 3, joining(Settings.Joins.SHUFFLE));
   }
 
-  private static Target target(int shards) {
-    return new Target(ENVIRONMENT, shards, Settings.DEFAULT);
+  private void assertGives(List<List<Object>> rows, String sql, int shards, Settings settings) {
+    assertThat(run(plan(sql, shards, settings)))
+        .as(() -> sql + "\n" + explain(sql, shards, settings))
+        .containsExactlyInAnyOrderElementsOf(rows);
   }
 
   private Query query(String sql) {
@@ -169,16 +184,16 @@ final class Warehouse implements CatalogView, AutoCloseable {
 
   private void insert(Entity.Table table, Query rows) {
     List<DataFile> files = new ArrayList<>(table.files());
-    for (Batch batch : batches(planner.planWrite(rows, DATASET, table.layout(), target(1)))) {
+    for (Batch batch : batches(planner.planWrite(rows, DATASET, table.layout(), ONE_SHARD))) {
       IntStream.range(0, batch.size()).forEach(row -> files.add(Step.Write.fileOf(batch, row)));
     }
     tables.put(
         table.name(),
         new Entity.Table(table.id(), table.name(), table.layout(), table.metadata(), files));
-    contents.get(table.id()).addAll(run(planner.plan(rows, target(1))));
+    contents.get(table.id()).addAll(run(planner.plan(rows, ONE_SHARD)));
   }
 
-  private List<List<Object>> run(PlannedQuery plan) {
+  List<List<Object>> run(PlannedQuery plan) {
     return batches(plan).stream()
         .flatMap(batch -> IntStream.range(0, batch.size()).mapToObj(batch::row))
         .toList();

@@ -63,7 +63,7 @@ public final class Operators {
 
   public static final String ORDINAL = "$ordinal";
 
-  // These four have no signature to match: analysis gives each call its type.
+  // These have no signature to match: whoever makes a call gives it its type.
   /// One value. SAFE_CAST is a safe call.
   public static final String CAST = "$cast";
 
@@ -75,6 +75,11 @@ public final class Operators {
 
   /// A STRUCT, and an INT64 literal that counts its fields from zero.
   public static final String FIELD = "$field";
+
+  /// The share of a sorted sample that comes before a row, as a FLOAT64; for planning's own use. It
+  /// takes the sample, an ARRAY of STRUCTs of sort keys, and then for each key its value and two
+  /// BOOL literals: whether it descends, and whether its NULLs come first.
+  public static final String RANGE_SHARE = "$range_share";
 
   private Operators() {}
 }

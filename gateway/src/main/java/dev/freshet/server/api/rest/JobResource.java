@@ -44,6 +44,7 @@ final class JobResource {
                 .put("statementType", stats.statementType())
                 .put("totalPartitionsProcessed", Long.toString(stats.cost().partitionsScanned()));
         putQueryStatistics(query, stats);
+        QueryPlanResource.put(query, stats);
       }
       case Outcome.Loaded(LoadResult result) -> {
         ObjectNode load =

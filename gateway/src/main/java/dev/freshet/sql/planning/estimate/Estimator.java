@@ -35,18 +35,22 @@ import dev.freshet.sql.relation.Relation.Values;
 import dev.freshet.sql.relation.Relations;
 import dev.freshet.storage.segment.SegmentSplit;
 import dev.freshet.storage.segment.Segments;
+import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.type.ScalarType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /// Estimates the nodes of one query's plans, on demand, and remembers what it found.
 public final class Estimator {
   private static final double USUAL_ARRAY_LENGTH = 4;
+  private static final double USUAL_VALUE_BYTES = 24;
 
   /// Keeps the product of many joins finite.
   private static final double MAX_ROWS = 1e30;
@@ -63,6 +67,14 @@ public final class Estimator {
     this.segments = segments;
     this.pruner = pruner;
     noteDefinitions(root);
+  }
+
+  /// Learns of the shared relations in a plan, so that it can estimate references to them.
+  public void noteDefinitions(Relation relation) {
+    if (relation instanceof Share share) {
+      definitions.put(share.id(), share.definition());
+    }
+    Relations.inputs(relation).forEach(this::noteDefinitions);
   }
 
   /// How many rows a relation gives: at least one.
@@ -90,6 +102,24 @@ public final class Estimator {
   /// The share of a relation's rows that meet a condition.
   public double share(Relation relation, Expr condition) {
     return over(relation).apply(condition);
+  }
+
+  /// The average size of a column's values. `origin` is the scan that reads it, if one does.
+  public double valueBytes(Column column, @Nullable Scan origin) {
+    if (column.type() instanceof ScalarType type
+        && type != ScalarType.STRING
+        && type != ScalarType.BYTES) {
+      return Long.BYTES;
+    }
+    if (origin == null) {
+      return USUAL_VALUE_BYTES;
+    }
+    TableColumn stored = origin.stored().get(origin.columns().indexOf(column));
+    long bytes =
+        origin.table().files().stream()
+            .flatMapToLong(it -> Arrays.stream(segments.open(it).statistics(stored).logicalBytes()))
+            .sum();
+    return Math.max(1, (double) bytes / rows(origin));
   }
 
   private double count(Relation relation) {
@@ -241,12 +271,5 @@ public final class Estimator {
 
   private Relation definition(Reference reference) {
     return requireNonNull(definitions.get(reference.id()));
-  }
-
-  private void noteDefinitions(Relation relation) {
-    if (relation instanceof Share share) {
-      definitions.put(share.id(), share.definition());
-    }
-    Relations.inputs(relation).forEach(this::noteDefinitions);
   }
 }

@@ -16,6 +16,7 @@ import dev.freshet.sql.relation.Relation.HashKey;
 import dev.freshet.sql.relation.Relation.Join;
 import dev.freshet.sql.relation.Relation.MarkJoin;
 import dev.freshet.sql.relation.Relations;
+import dev.freshet.sql.relation.Target;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,12 +26,12 @@ import org.jspecify.annotations.Nullable;
 public final class ChooseHashJoins {
   private final Estimator estimator;
   private final ColumnIds ids;
-  private final int shards;
+  private final Target target;
 
-  public ChooseHashJoins(Estimator estimator, ColumnIds ids, int shards) {
+  public ChooseHashJoins(Estimator estimator, ColumnIds ids, Target target) {
     this.estimator = estimator;
     this.ids = ids;
-    this.shards = shards;
+    this.target = target;
   }
 
   public Relation rewrite(Relation relation) {
@@ -50,7 +51,7 @@ public final class ChooseHashJoins {
             estimator.rows(join.left()),
             estimator.rows(join.right()),
             estimator.rows(join),
-            shards);
+            target);
     if (cost.prefersFlipped()) {
       JoinKind kind = JoinCost.flipped(join.kind()).orElseThrow();
       List<Equality> mirrored = Lists.map(keys.equalities(), Equality::mirrored);

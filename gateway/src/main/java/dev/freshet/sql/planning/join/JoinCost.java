@@ -1,6 +1,8 @@
 package dev.freshet.sql.planning.join;
 
 import dev.freshet.engine.plan.JoinKind;
+import dev.freshet.engine.plan.Settings;
+import dev.freshet.sql.relation.Target;
 import java.util.Optional;
 
 /// The engine's time for a join, in rough nanoseconds.
@@ -8,7 +10,7 @@ import java.util.Optional;
 /// @param keyed whether it has an equality to look rows up by
 /// @param rows how many rows come out
 public record JoinCost(
-    JoinKind kind, boolean keyed, double leftRows, double rightRows, double rows, int shards) {
+    JoinKind kind, boolean keyed, double leftRows, double rightRows, double rows, Target target) {
   /// A build row is copied through an exchange, and indexed by one thread.
   private static final double BUILD = 30;
 
@@ -51,10 +53,14 @@ public record JoinCost(
 
   private double costFlipped() {
     return flipped(kind)
-        // With no keys to shuffle by, such a join would run in one lane.
-        .filter(it -> keyed || !it.emitsBuildRows() || kind.emitsBuildRows())
+        .filter(it -> mayShuffle() || !it.emitsBuildRows() || kind.emitsBuildRows())
         .map(it -> cost(it, rightRows, leftRows))
         .orElse(Double.POSITIVE_INFINITY);
+  }
+
+  /// A kind that emits build rows needs a shuffle on several shards, and with no keys one lane.
+  private boolean mayShuffle() {
+    return keyed && (target.shards() == 1 || target.settings().joins() != Settings.Joins.BROADCAST);
   }
 
   private double cost(JoinKind as, double probe, double build) {
@@ -64,7 +70,7 @@ public record JoinCost(
     }
     double perProbe =
         CACHED_PROBE + (UNCACHED_PROBE - CACHED_PROBE) * Math.min(1, build / ROWS_BEYOND_CACHE);
-    if (shards > 1 && as.emitsBuildRows()) {
+    if (target.shards() > 1 && as.emitsBuildRows()) {
       return fixed + (SHUFFLE + perProbe) * probe;
     }
     boolean filtered = as == JoinKind.INNER || as == JoinKind.SEMI;

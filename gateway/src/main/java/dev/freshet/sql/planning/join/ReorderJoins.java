@@ -7,6 +7,7 @@ import dev.freshet.sql.planning.estimate.Estimator;
 import dev.freshet.sql.relation.Relation;
 import dev.freshet.sql.relation.Relation.Join;
 import dev.freshet.sql.relation.Relations;
+import dev.freshet.sql.relation.Target;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,14 +20,14 @@ public final class ReorderJoins {
   private static final int MAX_EXHAUSTIVE_LEAVES = 10;
 
   private final Estimator estimator;
-  private final int shards;
+  private final Target target;
 
   /// A set of leaves, joined.
   private record Tree(long leaves, Relation relation, double rows, double cost) {}
 
-  public ReorderJoins(Estimator estimator, int shards) {
+  public ReorderJoins(Estimator estimator, Target target) {
     this.estimator = estimator;
-    this.shards = shards;
+    this.target = target;
   }
 
   public Relation reorder(Relation relation) {
@@ -119,7 +120,7 @@ public final class ReorderJoins {
   private double cost(JoinGraph graph, Tree left, Tree right, JoinGraph.Link link, double rows) {
     JoinKind kind = graph.kindWith(right.leaves());
     JoinCost own =
-        new JoinCost(kind, link == JoinGraph.Link.KEY, left.rows(), right.rows(), rows, shards);
+        new JoinCost(kind, link == JoinGraph.Link.KEY, left.rows(), right.rows(), rows, target);
     return left.cost() + right.cost() + own.least();
   }
 

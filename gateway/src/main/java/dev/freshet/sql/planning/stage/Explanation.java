@@ -6,7 +6,6 @@ import dev.freshet.engine.plan.Expr.Column;
 import dev.freshet.engine.plan.Source;
 import dev.freshet.engine.plan.Stage;
 import dev.freshet.engine.plan.Step;
-import dev.freshet.engine.plan.Step.Phase;
 import dev.freshet.sql.planning.estimate.Estimator;
 import dev.freshet.sql.planning.pruning.ScanBill;
 import dev.freshet.sql.relation.ColumnIds;
@@ -41,7 +40,6 @@ public final class Explanation {
   private final Segments segments;
   private final ColumnIds ids;
   private final ExpressionText text;
-  private final List<String> lines = new ArrayList<>();
 
   private Explanation(Stages plan, Estimator estimator, Segments segments, ColumnIds ids) {
     this.plan = plan;
@@ -51,13 +49,15 @@ public final class Explanation {
     this.text = new ExpressionText(ids);
   }
 
-  public static String of(Stages plan, Estimator estimator, Segments segments, ColumnIds ids) {
+  /// The lines of each stage.
+  public static List<List<String>> of(
+      Stages plan, Estimator estimator, Segments segments, ColumnIds ids) {
     Explanation explanation = new Explanation(plan, estimator, segments, ids);
-    plan.stages().forEach(explanation::describe);
-    return String.join("\n", explanation.lines);
+    return Lists.map(plan.stages(), explanation::describe);
   }
 
-  private void describe(CutStage cut) {
+  private List<String> describe(CutStage cut) {
+    List<String> lines = new ArrayList<>();
     Stage stage = cut.stage();
     lines.add(
         "Stage "
@@ -68,17 +68,13 @@ public final class Explanation {
               case RELAY -> ", in intermediate mixers";
               case MIXER -> ", in the mixer";
             });
-    Iterator<Step.Join> joins =
-        stage.steps().stream()
-            .filter(Step.Join.class::isInstance)
-            .map(Step.Join.class::cast)
-            .iterator();
+    Iterator<Step.Join> joins = stage.joins().iterator();
     for (Relation node : cut.nodes()) {
       String line =
           node instanceof HashJoin join ? join(join, joins.next()) : node(node, stage.source());
       lines.add(String.format(Locale.ROOT, "  %s  (~%,.0f rows)", line, estimator.rows(node)));
       if (node instanceof Scan scan && stage.source() instanceof Source.Scan source) {
-        describeScan(scan, source, cut.splits());
+        lines.addAll(describeScan(scan, source, cut.splits()));
       }
     }
     for (int output : stage.outputs()) {
@@ -93,9 +89,11 @@ public final class Explanation {
               + " to stage "
               + readerOf(output));
     }
+    return lines;
   }
 
-  private void describeScan(Scan scan, Source.Scan source, List<SegmentSplit> splits) {
+  private List<String> describeScan(Scan scan, Source.Scan source, List<SegmentSplit> splits) {
+    List<String> lines = new ArrayList<>();
     ScanBill bill = new ScanBill(segments);
     bill.add(scan, splits);
     int groups =
@@ -107,6 +105,7 @@ public final class Explanation {
       String column = text.of(scan.columns().get(filter.column().id()));
       lines.add("    keeps " + column + " among the keys of " + sendersOf(filter.exchange()));
     }
+    return lines;
   }
 
   private String join(HashJoin join, Step.Join step) {
@@ -130,7 +129,11 @@ public final class Explanation {
       case Aggregate it -> aggregate("Aggregate", it.keys(), it.measures());
       case AggregatePhase it ->
           aggregate(
-              it.phase() == Phase.PARTIAL ? "Partial aggregate" : "Final aggregate",
+              switch (it.phase()) {
+                case PARTIAL -> "Partial aggregate";
+                case MERGE -> "Merge aggregate";
+                case FINAL, SINGLE -> "Final aggregate";
+              },
               it.keys(),
               it.measures());
       case Sort it -> "Sort by " + order(it.keys());

@@ -6,11 +6,13 @@ import dev.freshet.engine.function.Aggregation;
 import dev.freshet.engine.function.aggregate.AggregateFunctions;
 import dev.freshet.engine.plan.Exchange.Distribution;
 import dev.freshet.engine.plan.Expr.Column;
+import dev.freshet.engine.plan.Settings;
 import dev.freshet.engine.plan.Stage.Placement;
 import dev.freshet.engine.plan.Step.Phase;
 import dev.freshet.sql.planning.estimate.Estimator;
 import dev.freshet.sql.relation.ColumnIds;
 import dev.freshet.sql.relation.Lists;
+import dev.freshet.sql.relation.Query;
 import dev.freshet.sql.relation.Relation;
 import dev.freshet.sql.relation.Relation.Aggregate;
 import dev.freshet.sql.relation.Relation.AggregatePhase;
@@ -20,7 +22,6 @@ import dev.freshet.sql.relation.Relation.ApplyScalar;
 import dev.freshet.sql.relation.Relation.Exchange;
 import dev.freshet.sql.relation.Relation.Filter;
 import dev.freshet.sql.relation.Relation.HashJoin;
-import dev.freshet.sql.relation.Relation.HashKey;
 import dev.freshet.sql.relation.Relation.Join;
 import dev.freshet.sql.relation.Relation.Limit;
 import dev.freshet.sql.relation.Relation.MarkJoin;
@@ -35,6 +36,7 @@ import dev.freshet.sql.relation.Relation.UnionAll;
 import dev.freshet.sql.relation.Relation.Unnest;
 import dev.freshet.sql.relation.Relation.Values;
 import dev.freshet.sql.relation.Relations;
+import dev.freshet.sql.relation.Target;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -50,55 +52,34 @@ public final class PlaceExchanges {
   /// Fewer rows than this are not worth handing from one lane to many.
   private static final double MIN_SPREAD_ROWS = 100_000;
 
+  /// One lane sorts less than this in about the time that sampling and shuffling it would take.
+  private static final double MIN_RANGE_SORT_BYTES = 16 << 20;
+
+  private final Relation root;
   private final Estimator estimator;
   private final ColumnIds ids;
-  private final int shards;
+  private final Target target;
+  private final Sizes sizes;
   private final Map<Integer, Placement> shared = new HashMap<>();
 
-  /// A relation, and where its last step runs.
-  private record Placed(Relation relation, Placement placement) {
-    boolean isOneLane() {
-      return placement != Placement.EVERY_SHARD;
-    }
-
-    /// Continues the same stage.
-    Placed then(UnaryOperator<Relation> step) {
-      return new Placed(step.apply(relation), placement);
-    }
-
-    /// Ends the stage. One that would only pass rows on is left out.
-    Placed send(Distribution distribution, List<Column> keys, Placement to) {
-      Relation rows =
-          relation instanceof Exchange it && it.distribution() == Distribution.ANY
-              ? it.input()
-              : relation;
-      return new Placed(new Exchange(rows, distribution, keys, to), to);
-    }
-
-    Placed sendTo(Placement to) {
-      return send(Distribution.ANY, List.of(), to);
-    }
-
-    Placed inOneLane(Placement lane) {
-      return isOneLane() ? this : sendTo(lane);
-    }
-  }
-
-  public PlaceExchanges(Estimator estimator, ColumnIds ids, int shards) {
+  /// For `root`, a plan of `query` whose joins are the engine's.
+  public PlaceExchanges(Query query, Relation root, Estimator estimator, Target target) {
+    this.root = root;
     this.estimator = estimator;
-    this.ids = ids;
-    this.shards = shards;
+    this.ids = query.ids();
+    this.target = target;
+    this.sizes = new Sizes(estimator, root, query.outputs());
   }
 
   /// A plan whose rows end in the mixer.
-  public Relation forResult(Relation root) {
+  public Relation forResult() {
     Placed placed = place(root, Placement.MIXER);
     return (placed.placement() == Placement.MIXER ? placed : placed.sendTo(Placement.MIXER))
         .relation();
   }
 
   /// A plan whose rows end on the shards.
-  public Relation forWriting(Relation root) {
+  public Relation forWriting() {
     return place(root, Placement.ONE_SHARD).relation();
   }
 
@@ -110,18 +91,13 @@ public final class PlaceExchanges {
       case Values _ -> new Placed(relation, lane);
       case Filter _, Project _ -> placeInput(relation, lane).then(on(relation));
       case Unnest _ -> spreadIfLarge(placeInput(relation, lane).then(on(relation)), relation);
-      case Sort _ -> placeInput(relation, lane).inOneLane(lane).then(on(relation));
+      case Sort sort -> sort(sort, lane);
       case TopN _ -> inEachLaneThenInOne(relation, on(relation), lane);
       case Limit limit -> inEachLaneThenInOne(limit, it -> new Limit(it, 0, limit.end()), lane);
       case Aggregate aggregate -> aggregate(aggregate, lane);
       case HashJoin join -> spreadIfLarge(join(join), join);
       case UnionAll union -> union(union);
-      case Share share -> {
-        Placed definition = place(share.definition(), Placement.ONE_SHARD);
-        shared.put(share.id(), definition.placement());
-        yield place(share.body(), lane)
-            .then(body -> new Share(share.id(), definition.relation(), share.shared(), body));
-      }
+      case Share it -> share(it, place(it.definition(), Placement.ONE_SHARD), lane);
       case Reference it -> new Placed(it, requireNonNull(shared.get(it.id())));
       case Join _,
           MarkJoin _,
@@ -139,49 +115,92 @@ public final class PlaceExchanges {
     return (input.isOneLane() ? input : input.then(first).sendTo(lane)).then(on(node));
   }
 
+  private Placed sort(Sort sort, Placement lane) {
+    Placed input = placeInput(sort, lane);
+    if (input.isOneLane() || !sortsByRange(sort)) {
+      return input.inOneLane(lane).then(on(sort));
+    }
+    SortRanges ranges = new SortRanges(sort, sizes, ids);
+    Placed shares =
+        SortRanges.isCheapToRepeat(sort.input())
+            ? place(ranges.withShares(sort.input()), Placement.ONE_SHARD)
+            : share(input, ranges.columns(), ranges::withShares);
+    return shares
+        .send(Distribution.RANGE, List.of(ranges.share()), Placement.EVERY_SHARD)
+        .then(on(sort))
+        .send(Distribution.ORDERED, List.of(), lane);
+  }
+
+  private boolean sortsByRange(Sort sort) {
+    return !sort.keys().isEmpty()
+        && (target.settings().joins() == Settings.Joins.SHUFFLE
+            || (target.shards() > 1 && sizes.bytes(sort.input()) >= MIN_RANGE_SORT_BYTES));
+  }
+
+  /// Places what `reader` makes of some rows, which it may read often and are computed once.
+  private Placed share(Placed rows, List<Column> columns, UnaryOperator<Relation> reader) {
+    int id = ids.createShare();
+    Relation body = reader.apply(new Reference(id, columns, columns));
+    Share share = new Share(id, rows.relation(), columns, body);
+    estimator.noteDefinitions(share);
+    return share(share, rows, Placement.ONE_SHARD);
+  }
+
+  private Placed share(Share share, Placed definition, Placement lane) {
+    shared.put(share.id(), definition.placement());
+    return place(share.body(), lane)
+        .then(body -> new Share(share.id(), definition.relation(), share.shared(), body));
+  }
+
   private Placed aggregate(Aggregate aggregate, Placement lane) {
     Placed input = placeInput(aggregate, lane);
     if (input.isOneLane()) {
       return input.then(on(aggregate));
     }
-    List<Measure> partial = new ArrayList<>();
-    List<Measure> merging = new ArrayList<>();
-    for (Measure measure : aggregate.measures()) {
-      Aggregation aggregation = measure.aggregation();
-      Column state =
-          ids.create(ids.nameOf(measure.column()), AggregateFunctions.stateType(aggregation));
-      partial.add(new Measure(state, aggregation, measure.inputs()));
-      merging.add(new Measure(measure.column(), aggregation, List.of(state)));
-    }
     List<Column> keys = aggregate.keys();
-    Placed states = input.then(it -> new AggregatePhase(it, Phase.PARTIAL, keys, partial));
-    boolean inOneLane =
-        keys.isEmpty()
-            || (lane == Placement.MIXER && estimator.rows(aggregate) <= MAX_MIXER_GROUPS);
-    Placed met =
-        inOneLane
-            ? states.sendTo(lane)
-            : states.send(Distribution.HASH, keys, Placement.EVERY_SHARD);
-    return met.then(it -> new AggregatePhase(it, Phase.FINAL, keys, merging));
+    Placed states = input.then(it -> phase(aggregate, Phase.PARTIAL, it));
+    Placed met;
+    if (lane == Placement.MIXER && estimator.rows(aggregate) <= MAX_MIXER_GROUPS) {
+      met = relayed(aggregate, states).sendTo(lane);
+    } else {
+      met = keys.isEmpty() ? states.sendTo(lane) : states.shuffle(keys);
+    }
+    return met.then(it -> phase(aggregate, Phase.FINAL, it));
+  }
+
+  /// Adds levels of intermediate mixers, until the last has no more lanes than one mixer merges.
+  private Placed relayed(Aggregate aggregate, Placed states) {
+    int fanIn = target.settings().fanIn();
+    Placed level = states;
+    for (int lanes = target.shards(); lanes > fanIn; lanes = Math.ceilDiv(lanes, fanIn)) {
+      level = level.sendTo(Placement.RELAY).then(it -> phase(aggregate, Phase.MERGE, it));
+    }
+    return level;
+  }
+
+  /// One phase of an aggregate. State has a column for each measure, after those of the keys.
+  private Relation phase(Aggregate aggregate, Phase phase, Relation input) {
+    List<Column> given = Relations.columns(input);
+    List<Measure> measures = new ArrayList<>();
+    for (Measure whole : aggregate.measures()) {
+      Aggregation aggregation = whole.aggregation();
+      Column column =
+          phase.writesState()
+              ? ids.create(ids.nameOf(whole.column()), AggregateFunctions.stateType(aggregation))
+              : whole.column();
+      List<Column> inputs =
+          phase.readsState()
+              ? List.of(given.get(aggregate.keys().size() + measures.size()))
+              : whole.inputs();
+      measures.add(new Measure(column, aggregation, inputs));
+    }
+    return new AggregatePhase(input, phase, aggregate.keys(), measures);
   }
 
   private Placed join(HashJoin join) {
     Placed probe = place(join.probe(), Placement.ONE_SHARD);
     Placed build = place(join.build(), Placement.ONE_SHARD);
-    Distribution distribution = Distribution.BROADCAST;
-    List<Column> buildKeys = List.of();
-    if (shards > 1 && join.kind().emitsBuildRows() && !probe.isOneLane()) {
-      if (join.keys().isEmpty()) {
-        probe = probe.sendTo(Placement.ONE_SHARD);
-      } else {
-        distribution = Distribution.HASH;
-        buildKeys = Lists.map(join.keys(), HashKey::build);
-        probe =
-            probe.send(distribution, Lists.map(join.keys(), HashKey::probe), Placement.EVERY_SHARD);
-      }
-    }
-    Relation table = build.send(distribution, buildKeys, probe.placement()).relation();
-    return probe.then(it -> Relations.withInputs(join, List.of(it, table)));
+    return new PlaceJoin(join, probe, build, sizes, target).place();
   }
 
   private Placed union(UnionAll union) {

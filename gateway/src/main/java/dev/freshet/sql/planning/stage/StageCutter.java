@@ -103,7 +103,7 @@ public final class StageCutter {
       case Project(Relation input, List<Assignment> all) -> {
         List<Assignment> assignments = Lists.filter(all, it -> needed.get(it.column().id()));
         List<Expr> values = Lists.map(assignments, Assignment::value);
-        yield cut(input, Expressions.columnIds(values))
+        yield cut(input, Sizes.neededBelow(relation, needed))
             .project(values, Lists.map(assignments, Assignment::column))
             .noting(new Project(input, assignments));
       }
@@ -114,7 +114,7 @@ public final class StageCutter {
 
   /// Cuts a node that is one step over one input.
   private Pipeline step(Relation node, BitSet needed) {
-    BitSet used = neededBelow(node, needed);
+    BitSet used = Sizes.neededBelow(node, needed);
     Pipeline rows = cut(Relations.inputs(node).getFirst(), used);
     if (node instanceof Sort || node instanceof TopN) {
       rows.keep(among(rows.layout(), used));
@@ -183,7 +183,7 @@ public final class StageCutter {
   }
 
   private Pipeline join(HashJoin join, BitSet needed) {
-    BitSet used = neededBelow(join, needed);
+    BitSet used = Sizes.neededBelow(join, needed);
     Exchange exchange = (Exchange) join.build();
     List<Column> build = carried(exchange, used);
     int table = send(exchange, build);
@@ -266,15 +266,7 @@ public final class StageCutter {
   }
 
   private static List<Column> carried(Exchange exchange, BitSet needed) {
-    return among(Relations.columns(exchange), neededBelow(exchange, needed));
-  }
-
-  private static BitSet neededBelow(Relation node, BitSet needed) {
-    BitSet used = Relations.namedIds(node);
-    if (!Relations.visibleInputs(node).isEmpty()) {
-      used.or(needed);
-    }
-    return used;
+    return among(Relations.columns(exchange), Sizes.neededBelow(exchange, needed));
   }
 
   private static List<Column> among(List<Column> columns, BitSet ids) {

@@ -41,7 +41,6 @@ public final class Decorrelator {
   private final Relation root;
   private final List<Column> outputs;
   private final ColumnIds ids;
-  private int shares;
 
   /// The rows that a subquery is applied to, and a condition that those which need it meet.
   private record Outer(Relation rows, Expr demand) {
@@ -188,7 +187,7 @@ public final class Decorrelator {
   /// others.
   private Relation overDomain(
       Outer outer, Relation subquery, BiFunction<Relation, Domain, Relation> join) {
-    int id = shares++;
+    int id = ids.createShare();
     List<Column> columns = Relations.columns(outer.rows());
     Domain domain = new Domain(id, outer.correlation().namedIn(subquery), outer.demand(), ids);
     return new Share(

@@ -77,6 +77,17 @@ class QueryRoutesTest extends WithNode {
   }
 
   @Test
+  void aJobListsItsStages() {
+    String id = jobId(query(request("SELECT n FROM d.big WHERE MOD(n, 100000) = 0")));
+    JsonNode plan = node.get(API + "jobs/" + id).json().at("/statistics/query/queryPlan");
+    assertThat(plan.findValuesAsText("name")).containsExactly("S00: Input", "S01: Output");
+    assertThat(plan.findValuesAsText("recordsRead")).containsExactly("1000000", "10");
+    assertThat(plan.findValuesAsText("recordsWritten")).containsExactly("10", "10");
+    assertThat(plan.at("/1/inputStages").toString()).isEqualTo("[\"0\"]");
+    assertThat(plan.at("/0/readMsAvg").textValue()).containsOnlyDigits();
+  }
+
+  @Test
   void pagesAddUpToTheResult() {
     Response poll =
         query(request("SELECT n FROM d.big WHERE n < 10000 ORDER BY n").put("maxResults", 0));

@@ -105,6 +105,7 @@ class RetentionTest {
     var cost = new JobStats.Cost(0, 0, 0, 0, 0, 0, 0);
     return Flowable.just(
         new JobEvent.Rows(batch),
-        new JobEvent.Done(new JobStats("SELECT", count, null, Duration.ZERO, cost, List.of())));
+        new JobEvent.Done(
+            new JobStats("SELECT", count, null, Duration.ZERO, cost, List.of(), List.of())));
   }
 }

@@ -78,6 +78,8 @@ public final class ScalarFunctions {
               call -> new StructVector((StructType) result, call.size(), call.arguments(), null));
       case Operators.FIELD ->
           settled(name, argumentTypes, result, Set.of(INFALLIBLE), ScalarFunctions::field);
+      case Operators.RANGE_SHARE ->
+          settled(name, argumentTypes, result, Set.of(SEES_NULLS, INFALLIBLE), RangeShare::new);
       default -> declared(name, argumentTypes);
     };
   }

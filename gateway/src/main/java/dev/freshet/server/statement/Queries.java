@@ -1,0 +1,56 @@
+package dev.freshet.server.statement;
+
+import dev.freshet.cluster.membership.Member;
+import dev.freshet.engine.function.Environment;
+import dev.freshet.server.mixer.Mixer;
+import dev.freshet.server.mixer.QueryEvent;
+import dev.freshet.server.mixer.Reporting;
+import dev.freshet.sql.planning.ExplainedQuery;
+import dev.freshet.sql.planning.PlannedQuery;
+import dev.freshet.sql.planning.Planner;
+import dev.freshet.sql.relation.Query;
+import dev.freshet.sql.relation.Target;
+import dev.freshet.storage.table.DatasetName;
+import dev.freshet.storage.table.Layout;
+import io.reactivex.rxjava3.core.Flowable;
+import java.util.List;
+
+/// Plans one statement's query for the shards that there are now, and runs it on them.
+record Queries(Planner planner, Mixer mixer, Environment environment, StatementContext context) {
+  Execution select(Query query, Reporting reporting) {
+    List<Member> shards = mixer.shards();
+    PlannedQuery plan = planner.plan(query, target(shards));
+    return new Execution("SELECT", query.fields(), mixer.run(plan, shards, reporting), plan, null);
+  }
+
+  Execution explain(Query query) {
+    ExplainedQuery explained = planner.explain(query, target(mixer.shards()));
+    return new Execution(
+        "EXPLAIN", PlanReport.FIELDS, PlanReport.of(explained, List.of()), null, null);
+  }
+
+  /// Runs the query for its statistics alone.
+  Execution explainAnalyze(Query query) {
+    List<Member> shards = mixer.shards();
+    ExplainedQuery explained = planner.explain(query, target(shards));
+    Flowable<QueryEvent> report =
+        mixer
+            .run(explained.query(), shards, Reporting.NONE)
+            .ofType(QueryEvent.Done.class)
+            .concatMap(done -> PlanReport.of(explained, done.stages()));
+    return new Execution("EXPLAIN", PlanReport.FIELDS, report, explained.query(), null);
+  }
+
+  /// Writes `rows` into `staged`. This is a write's last chance to be cancelled.
+  PlannedQuery write(Query rows, DatasetName dataset, Layout layout, StagedFiles staged) {
+    List<Member> shards = mixer.shards();
+    PlannedQuery plan = planner.planWrite(rows, dataset, layout, target(shards));
+    staged.collect(context.cancellation().guard(mixer.run(plan, shards, Reporting.NONE)));
+    context.cancellation().check();
+    return plan;
+  }
+
+  private Target target(List<Member> shards) {
+    return new Target(environment, shards.size(), context.settings());
+  }
+}
