@@ -23,28 +23,29 @@ import java.util.concurrent.TimeUnit;
 /// Real nodes in this JVM, on one store. They take requests in turn.
 final class Deployment implements AutoCloseable {
   private static final String HOST = "127.0.0.1";
-  private static final int THREADS = 2;
   private static final long QUERY_MEMORY_BYTES = 256L << 20;
   private static final ObjectMapper JSON = new ObjectMapper();
 
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final List<Node> nodes = new ArrayList<>();
+  private final JsonNode settings;
   private int requests;
 
-  /// Starts a node alone, or a cluster if `size` is more than one.
-  Deployment(Path store, int size) throws IOException {
+  /// Starts a node alone, or a cluster if `size` is more than one. Every query has `settings`.
+  Deployment(Path store, int size, int threads, String settings) throws IOException {
+    this.settings = JSON.readTree(settings);
     List<String> members = new ArrayList<>();
     for (int i = 0; i < size; i++) {
       int port = freePort();
       ClusterOptions cluster =
-          size == 1 ? null : new ClusterOptions(HOST, port, members, Role.ALL, THREADS);
+          size == 1 ? null : new ClusterOptions(HOST, port, members, Role.ALL, threads);
       NodeOptions options =
           new NodeOptions(
               store,
               HOST,
               0,
-              THREADS,
+              threads,
               QUERY_MEMORY_BYTES,
               SpillSpace.defaultFolder(),
               List.of(),
@@ -57,6 +58,7 @@ final class Deployment implements AutoCloseable {
   Reply send(String dataset, String sql, ObjectNode params) throws Exception {
     ObjectNode query = JSON.createObjectNode().put("type", "query").put("id", "q").put("sql", sql);
     query.put("dataset", dataset).put("partialIntervalMs", 0).set("params", params);
+    query.set("settings", settings);
     Node node = nodes.get(requests++ % nodes.size());
     HttpRequest request =
         HttpRequest.newBuilder(node.address().resolve("/v1/query"))

@@ -19,20 +19,32 @@ import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
-/// Runs each golden file, in a dataset named after it, on one node and on three.
+/// Runs each golden file, in a dataset named after it, on one node and on three; with spilling
+/// forced; and with one thread and one credit, where a deadlock would show.
 ///
 /// [GoldenCase] has the format. `-Dgolden=joins` runs only the files whose names contain that text.
-@ParameterizedClass(name = "{0} nodes")
-@ValueSource(ints = {1, 3})
-record GoldenSqlTest(int nodes) {
+@ParameterizedClass(name = "{0} nodes of {1} threads, {2}")
+@CsvSource(
+    delimiter = '|',
+    textBlock =
+        """
+        1 | 2 | {}
+        3 | 2 | {}
+        1 | 2 | {"alwaysSpill": true}
+        3 | 1 | {"exchangeCredit": 1}
+        3 | 1 | {"exchangeCredit": 1, "alwaysSpill": true, "joins": "shuffle"}
+        2 | 2 | {"alwaysSpill": true, "joins": "broadcast"}
+        """)
+record GoldenSqlTest(int nodes, int threads, String settings) {
   private static Deployment deployment;
 
   @BeforeParameterizedClassInvocation
-  static void start(int nodes, @TempDir Path store) throws IOException {
-    deployment = new Deployment(store, nodes);
+  static void start(int nodes, int threads, String settings, @TempDir Path store)
+      throws IOException {
+    deployment = new Deployment(store, nodes, threads, settings);
   }
 
   @AfterParameterizedClassInvocation
@@ -58,7 +70,7 @@ record GoldenSqlTest(int nodes) {
                 expected ->
                     () ->
                         check(
-                            "%s:%d on %d nodes".formatted(file.getFileName(), expected.line, nodes),
+                            "%s:%d in %s".formatted(file.getFileName(), expected.line, this),
                             expected,
                             deployment.send(dataset, expected.sql, expected.params))));
   }
@@ -71,6 +83,14 @@ record GoldenSqlTest(int nodes) {
       assertThat(example.rows()).as(entry.usage()).hasSize(1).isEqualTo(result.rows());
       assertThat(example.types()).as(entry.usage()).isEqualTo(result.types());
     }
+  }
+
+  @Test
+  void spillsOnlyWhenForced() throws Exception {
+    Reply sorted = send("SELECT x FROM UNNEST(GENERATE_ARRAY(1, 9)) x ORDER BY -x");
+
+    assertThat(sorted.last().at("/stats/spillBytes").asLong() > 0)
+        .isEqualTo(settings.contains("alwaysSpill"));
   }
 
   private static Reply send(String sql) throws Exception {

@@ -1,5 +1,6 @@
 package dev.freshet.loadtests.fuzz;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.freshet.loadtests.client.Client;
 import dev.freshet.loadtests.client.QueryFailure;
 import dev.freshet.loadtests.fuzz.Queries.Statement;
@@ -13,6 +14,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// Runs a range of seeds on Freshet and DuckDB. A seed alone decides its tables and its query.
+/// Every third is made to spill.
 public final class Fuzzer {
   private static final int SEEDS_PER_DATASET = 1000;
 
@@ -65,11 +67,11 @@ public final class Fuzzer {
       freshet.query("DROP SCHEMA IF EXISTS %1$s CASCADE; CREATE SCHEMA %1$s".formatted(dataset));
       for (Sql statement : tables.statements()) {
         duckDb.execute(statement.duck());
-        ask(dataset, statement);
+        ask(dataset, statement, false);
       }
       for (long seed = firstSeed; seed < endSeed; seed++) {
         Statement query = new Grammar(seed, tables.relations()).queries().statement();
-        Optional<String> problem = problem(query, dataset, duckDb);
+        Optional<String> problem = problem(query, dataset, seed % 3 == 0, duckDb);
         if (problem.isPresent()) {
           failed++;
           report.accept(new Failure(seed, problem.get(), query.sql().google(), query.sql().duck()));
@@ -78,10 +80,10 @@ public final class Fuzzer {
     }
   }
 
-  private Optional<String> problem(Statement query, String dataset, DuckDb duckDb)
+  private Optional<String> problem(Statement query, String dataset, boolean spill, DuckDb duckDb)
       throws IOException, InterruptedException {
     try {
-      List<List<@Nullable Object>> ours = ask(dataset, query.sql());
+      List<List<@Nullable Object>> ours = ask(dataset, query.sql(), spill);
       List<List<@Nullable Object>> theirs = duckDb.query(query.sql().duck());
       withRows += theirs.isEmpty() ? 0 : 1;
       return query.ordered()
@@ -99,10 +101,12 @@ public final class Fuzzer {
   }
 
   /// Asks for partials as often as possible: computing them must not disturb the answer.
-  private List<List<@Nullable Object>> ask(String dataset, Sql sql)
+  private List<List<@Nullable Object>> ask(String dataset, Sql sql, boolean spill)
       throws IOException, InterruptedException {
-    return freshet
-        .query(Client.message(sql.google()).put("dataset", dataset).put("partialIntervalMs", 0))
-        .rows();
+    ObjectNode message = Client.message(sql.google()).put("dataset", dataset);
+    message
+        .put("partialIntervalMs", 0)
+        .set("settings", Client.settings().put("alwaysSpill", spill));
+    return freshet.query(message).rows();
   }
 }

@@ -24,6 +24,10 @@ public record Aggregation(
     order = List.copyOf(order);
   }
 
+  public Aggregation withoutDistinct() {
+    return new Aggregation(function, inputTypes, arity, type, false, ignoreNulls, order, limit);
+  }
+
   /// A call with no modifier.
   public static Aggregation of(String function, List<Type> argumentTypes, Type type) {
     return new Aggregation(

@@ -20,13 +20,15 @@ import org.jspecify.annotations.Nullable;
 /// Groups rows or partial state, and gives each group's values.
 ///
 /// State that outgrows its share of memory goes to disk in partitions by key, and the operator
-/// starts afresh. Each partition is later merged in a round of its own, which may spill in turn.
+/// starts afresh. Each partition is later merged in a round of its own, which may spill in turn. A
+/// group that is too large by itself is left to [LargeGroups].
 final class AggregateOperator implements Operator {
   /// Keys that are still together at this depth have one hash, and no further round parts them.
   private static final int MAX_LEVEL = 12;
 
   private final Step.Aggregate step;
   private final LaneContext context;
+  private final boolean hasDistinct;
   private final MemoryPool.Charge charge;
   private final SpillFile file;
   private final Scratch scratch = new Scratch();
@@ -34,8 +36,8 @@ final class AggregateOperator implements Operator {
   private AggregateState state;
   private boolean finished;
 
-  /// How many times this round's input has been partitioned.
-  private int level;
+  /// What this round reads. The first reads the input, at level 0.
+  private Partition round = new Partition(List.of(), 0);
 
   private boolean roundIsOpen = true;
   private Iterator<Block> input = emptyIterator();
@@ -46,11 +48,14 @@ final class AggregateOperator implements Operator {
 
   private Iterator<Batch> evicted = emptyIterator();
 
+  private @Nullable LargeGroups large;
+
   private record Partition(List<Block> blocks, int level) {}
 
   AggregateOperator(Step.Aggregate step, LaneContext context) {
     this.step = step;
     this.context = context;
+    this.hasDistinct = step.measures().stream().anyMatch(each -> each.aggregation().distinct());
     this.charge = context.memory().charge("GROUP BY");
     this.file = context.spill().newFile();
     this.state = new AggregateState(step, scratch);
@@ -68,17 +73,30 @@ final class AggregateOperator implements Operator {
 
   private void keepWithinShare() {
     long bytes = MemoryPool.withRoomToGrow(state.retainedBytes());
-    if (state.groups() <= 1 || level == MAX_LEVEL) {
+    boolean indivisible = state.groups() <= 1 || round.level() == MAX_LEVEL;
+    if (indivisible && !hasDistinct) {
       charge.set(bytes);
     } else if (!charge.trySet(bytes)) {
-      evict();
+      if (indivisible && round.level() > 0 && overflow == null) {
+        startOverAsLarge();
+      } else {
+        evict();
+      }
     }
+  }
+
+  private void startOverAsLarge() {
+    state = new AggregateState(step, scratch);
+    charge.set(0);
+    input = emptyIterator();
+    roundIsOpen = false;
+    large = new LargeGroups(step, round.blocks(), context);
   }
 
   private void evict() {
     if (overflow == null) {
       List<Integer> keys = IntStream.range(0, step.keys().size()).boxed().toList();
-      overflow = new PartitionWriter(file, keys, level, context.memory());
+      overflow = new PartitionWriter(file, keys, round.level(), context.memory());
     }
     evicted = state.states();
     state = new AggregateState(step, scratch);
@@ -93,6 +111,9 @@ final class AggregateOperator implements Operator {
   public @Nullable Batch poll() {
     if (output.hasNext()) {
       return output.next();
+    }
+    if (large != null) {
+      return nextOf(large);
     }
     if (overflow != null && evicted.hasNext()) {
       overflow.add(evicted.next());
@@ -115,11 +136,21 @@ final class AggregateOperator implements Operator {
     return Batch.EMPTY;
   }
 
+  private Batch nextOf(LargeGroups groups) {
+    Batch results = groups.next();
+    if (results != null) {
+      return results;
+    }
+    groups.close();
+    large = null;
+    return Batch.EMPTY;
+  }
+
   private void startRound(Partition partition) {
     output = emptyIterator();
     charge.set(0);
     input = partition.blocks().iterator();
-    level = partition.level();
+    round = partition;
     roundIsOpen = true;
   }
 
@@ -133,7 +164,7 @@ final class AggregateOperator implements Operator {
     } else {
       overflow.finish().stream()
           .filter(blocks -> !blocks.isEmpty())
-          .forEach(blocks -> partitions.push(new Partition(blocks, level + 1)));
+          .forEach(blocks -> partitions.push(new Partition(blocks, round.level() + 1)));
       overflow = null;
       roundIsOpen = false;
     }
@@ -149,6 +180,9 @@ final class AggregateOperator implements Operator {
     charge.close();
     if (overflow != null) {
       overflow.close();
+    }
+    if (large != null) {
+      large.close();
     }
     file.close();
   }

@@ -54,10 +54,19 @@ final class AggregateState {
   void merge(Batch states) {
     scratch.reset();
     int keys = keyPositions.size();
-    Groups groups = table.add(states.columns().subList(0, keys), states.size(), scratch);
+    Groups groups = groupsOf(states);
     for (int i = 0; i < accumulators.size(); i++) {
       accumulators.get(i).merge(groups, states.column(keys + i), scratch);
     }
+  }
+
+  /// The group of each row of another's [#states], new groups included.
+  Groups groupsOf(Batch states) {
+    return table.add(states.columns().subList(0, keyPositions.size()), states.size(), scratch);
+  }
+
+  Accumulator accumulator(int measure) {
+    return accumulators.get(measure);
   }
 
   int groups() {

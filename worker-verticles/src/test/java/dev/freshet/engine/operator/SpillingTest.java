@@ -60,8 +60,6 @@ class SpillingTest {
   }
 
   private static List<Measure> measures() {
-    Aggregation distinct =
-        new Aggregation("count", List.of(STRING), 1, INT64, true, false, List.of(), Long.MAX_VALUE);
     Aggregation firstThree =
         new Aggregation(
             "array_agg",
@@ -75,7 +73,7 @@ class SpillingTest {
     return List.of(
         new Measure(Aggregation.of("count", List.of(), INT64), List.of()),
         new Measure(Aggregation.of("sum", List.of(NUMERIC), NUMERIC), List.of(2)),
-        new Measure(distinct, List.of(1)),
+        new Measure(distinct("count", STRING, INT64), List.of(1)),
         new Measure(firstThree, List.of(3, 4)));
   }
 
@@ -110,6 +108,27 @@ class SpillingTest {
   void groupsAreTheSameAfterSeveralRoundsOfPartitioning() {
     assertSameGroups(Pipelines.within(256 << 10), measures().subList(0, 3));
     assertSameGroups(Pipelines.within(256 << 10), List.of());
+  }
+
+  @Test
+  void theDistinctValuesOfOneGroupSpillToo() {
+    List<Measure> measures =
+        List.of(
+            new Measure(distinct("count", INT64, INT64), List.of(4)),
+            new Measure(Aggregation.of("count", List.of(), INT64), List.of()),
+            new Measure(distinct("sum", NUMERIC, NUMERIC), List.of(2)),
+            new Measure(distinct("count", STRING, INT64), List.of(1)),
+            new Measure(distinct("sum", INT64, INT64), List.of(0)));
+    Step whole = new Step.Aggregate(Phase.SINGLE, List.of(), measures);
+
+    assertSameGroups(Pipelines.within(1 << 20), measures);
+    assertThat(Pipelines.within(1 << 20).run(ROWS, whole))
+        .isEqualTo(Pipelines.roomy().run(ROWS, whole));
+  }
+
+  private static Aggregation distinct(String function, Type input, Type result) {
+    return new Aggregation(
+        function, List.of(input), 1, result, true, false, List.of(), Long.MAX_VALUE);
   }
 
   @Test
