@@ -178,7 +178,7 @@ final class Lane extends Task {
 
   /// Tells the mixer of the splits read, or returns them if they are to go with their rows.
   private List<Integer> report() {
-    List<Integer> splits = tally.take();
+    List<Integer> splits = tally.take(meter.rowsOut() - rowsOutAtLastDelta);
     if (feedsMixer) {
       return splits;
     }

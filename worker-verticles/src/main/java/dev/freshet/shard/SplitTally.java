@@ -9,6 +9,9 @@ final class SplitTally {
   /// Where splits may run again, a lane's delta is at most this old, so little is lost with it.
   private static final long MAX_DELTA_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
+  /// Some twenty times what it costs to send, merge and regroup a row of state.
+  private static final long PAUSE_NANOS_PER_ROW = 2000;
+
   private static final long NEVER = -1;
 
   private final boolean rerunnable;
@@ -40,10 +43,11 @@ final class SplitTally {
     return rerunnable && !splits.isEmpty();
   }
 
-  List<Integer> take() {
+  /// Takes the splits to report. A large delta puts off the next, since its state is built anew.
+  List<Integer> take(long rowsInDelta) {
     List<Integer> taken = splits;
     splits = new ArrayList<>();
-    dueNanos = System.nanoTime() + intervalNanos;
+    dueNanos = System.nanoTime() + Math.max(intervalNanos, rowsInDelta * PAUSE_NANOS_PER_ROW);
     return taken;
   }
 }

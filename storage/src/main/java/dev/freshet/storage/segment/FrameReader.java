@@ -1,12 +1,20 @@
 package dev.freshet.storage.segment;
 
 import dev.freshet.storage.vector.Allocator;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /// Reads [IntegerEncoding#FRAME]. Most of a scan's decoding happens here.
 ///
-/// A load from the mapping is bounds-checked, so each one yields as many fields as it can hold.
+/// Unless most cache lines would go unread, the bytes are first copied out of the mapping, which
+/// streams from memory far better than single loads. Each load then yields several fields.
 final class FrameReader extends IntegerReader {
+  private static final int CACHE_LINE_BITS = 512;
+  private static final VarHandle WORD =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
   private final long base;
   private final long step;
   private final int width;
@@ -23,17 +31,18 @@ final class FrameReader extends IntegerReader {
   @Override
   void decode(int from, int count, long[] out, Allocator allocator) {
     long addend = step == 1 ? base : 0;
-    long firstBit = (long) from * width;
+    byte[] window = copy(from, count, allocator);
+    long firstBit = ((long) from * width) & 7;
     int done =
         switch (Integer.highestOneBit(IntegerEncoding.MAX_FRAME_WIDTH / width)) {
           case 1 -> 0;
-          case 2 -> unpackTwos(bits, firstBit, width, addend, out, count);
-          case 4 -> unpackFours(bits, firstBit, width, addend, out, count);
-          default -> unpackEights(bits, firstBit, width, addend, out, count);
+          case 2 -> unpackTwos(window, firstBit, width, addend, out, count);
+          case 4 -> unpackFours(window, firstBit, width, addend, out, count);
+          default -> unpackEights(window, firstBit, width, addend, out, count);
         };
     long mask = (1L << width) - 1;
     for (int i = done; i < count; i++) {
-      out[i] = addend + (load(bits, firstBit + (long) i * width) & mask);
+      out[i] = addend + (load(window, firstBit + (long) i * width) & mask);
     }
     if (step != 1) {
       for (int i = 0; i < count; i++) {
@@ -45,13 +54,33 @@ final class FrameReader extends IntegerReader {
   @Override
   void gather(int first, int[] rows, int count, long[] out, Allocator allocator) {
     long mask = (1L << width) - 1;
+    int span = rows[count - 1] + 1;
+    if ((long) count * CACHE_LINE_BITS < (long) span * width) {
+      for (int i = 0; i < count; i++) {
+        long bit = (long) (first + rows[i]) * width;
+        out[i] = base + step * ((bits.getLong((int) (bit >>> 3)) >>> (bit & 7)) & mask);
+      }
+      return;
+    }
+    byte[] window = copy(first, span, allocator);
+    long firstBit = ((long) first * width) & 7;
     for (int i = 0; i < count; i++) {
-      out[i] = base + step * (load(bits, (long) (first + rows[i]) * width) & mask);
+      out[i] = base + step * (load(window, firstBit + (long) rows[i] * width) & mask);
     }
   }
 
+  /// The bytes of some values, and enough after them for a last load.
+  private byte[] copy(int from, int count, Allocator allocator) {
+    int firstByte = (int) (((long) from * width) >>> 3);
+    int length =
+        (int) Math.min((((long) count * width) >>> 3) + 2 * Long.BYTES, bits.limit() - firstByte);
+    byte[] window = allocator.bytes(length);
+    bits.get(firstByte, window, 0, length);
+    return window;
+  }
+
   private static int unpackEights(
-      ByteBuffer bits, long firstBit, int width, long addend, long[] out, int count) {
+      byte[] bits, long firstBit, int width, long addend, long[] out, int count) {
     long mask = (1L << width) - 1;
     int whole = count & -8;
     long bit = firstBit;
@@ -65,7 +94,7 @@ final class FrameReader extends IntegerReader {
   }
 
   private static int unpackFours(
-      ByteBuffer bits, long firstBit, int width, long addend, long[] out, int count) {
+      byte[] bits, long firstBit, int width, long addend, long[] out, int count) {
     long mask = (1L << width) - 1;
     int whole = count & -4;
     long bit = firstBit;
@@ -79,7 +108,7 @@ final class FrameReader extends IntegerReader {
   }
 
   private static int unpackTwos(
-      ByteBuffer bits, long firstBit, int width, long addend, long[] out, int count) {
+      byte[] bits, long firstBit, int width, long addend, long[] out, int count) {
     long mask = (1L << width) - 1;
     int whole = count & -2;
     long bit = firstBit;
@@ -92,7 +121,7 @@ final class FrameReader extends IntegerReader {
   }
 
   /// At least [IntegerEncoding#MAX_FRAME_WIDTH] bits, from position `bit`.
-  private static long load(ByteBuffer bits, long bit) {
-    return bits.getLong((int) (bit >>> 3)) >>> (bit & 7);
+  private static long load(byte[] bits, long bit) {
+    return (long) WORD.get(bits, (int) (bit >>> 3)) >>> (bit & 7);
   }
 }

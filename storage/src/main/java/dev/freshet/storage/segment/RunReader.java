@@ -6,6 +6,8 @@ import java.util.Arrays;
 
 /// Reads [IntegerEncoding#RUN_LENGTH], decoding only the runs that the rows span.
 final class RunReader extends IntegerReader {
+  private static final int SHORT_RUN = 8;
+
   private final int runs;
   private final IntegerReader ends;
   private final IntegerReader values;
@@ -27,7 +29,17 @@ final class RunReader extends IntegerReader {
     int start = 0;
     for (int run = 0; run < spanned; run++) {
       int end = (int) Math.min(runEnds[run] - from, count);
-      Arrays.fill(out, start, end, runValues[run]);
+      long value = runValues[run];
+      // Short runs are written past their ends, so that no branch depends on their lengths.
+      if (start <= count - SHORT_RUN) {
+        for (int i = 0; i < SHORT_RUN; i++) {
+          out[start + i] = value;
+        }
+        start += SHORT_RUN;
+      }
+      if (start < end) {
+        Arrays.fill(out, start, end, value);
+      }
       start = end;
     }
   }

@@ -23,6 +23,18 @@ public record Selection(int[] rows, int size) {
     return new Selection(rows, count);
   }
 
+  /// Those of these rows whose flag, 0 or 1, is set. A test runs much faster in a loop of its own
+  /// that fills the flags, which the compiler can vectorize, than within this one.
+  public Selection keep(long[] flags, Allocator allocator) {
+    int[] kept = allocator.ints(size);
+    int count = 0;
+    for (int i = 0; i < size; i++) {
+      kept[count] = rows[i];
+      count += (int) flags[i];
+    }
+    return new Selection(kept, count);
+  }
+
   /// What `values` holds at each of these rows.
   public int[] pick(int[] values, Allocator allocator) {
     return isPrefix() ? values : Gather.ints(values, rows, size, allocator);

@@ -10,7 +10,9 @@ import dev.freshet.storage.vector.ConstantVector;
 import dev.freshet.storage.vector.LongVector;
 import dev.freshet.storage.vector.Selection;
 import dev.freshet.storage.vector.Vector;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /// A compiled filter, for one thread.
 @FunctionalInterface
@@ -19,20 +21,52 @@ public interface Condition {
   Selection select(Columns input, Selection rows, Allocator allocator);
 
   static Condition compile(Expr expression, Environment environment) {
-    if (expression instanceof Call call && call.function().equals(Operators.AND)) {
-      List<Condition> parts =
-          call.arguments().stream().map(part -> compile(part, environment)).toList();
-      return (input, rows, allocator) -> {
-        Selection kept = rows;
-        for (int i = 0; i < parts.size() && kept.size() > 0; i++) {
-          kept = parts.get(i).select(input, kept, allocator);
+    boolean isAnd = expression instanceof Call call && call.function().equals(Operators.AND);
+    return allOf(
+        compileEach(isAnd ? ((Call) expression).arguments() : List.of(expression), environment));
+  }
+
+  /// Compiles conditions that must all hold, in order. Neighbours that bound one column become one.
+  static List<Condition> compileEach(List<Expr> conjuncts, Environment environment) {
+    List<Condition> conditions = new ArrayList<>();
+    for (int next = 0; next < conjuncts.size(); ) {
+      List<RangeCondition.Bound> bounds = new ArrayList<>();
+      for (Expr conjunct : conjuncts.subList(next, conjuncts.size())) {
+        Optional<RangeCondition.Bound> bound =
+            RangeCondition.Bound.of(conjunct)
+                .filter(it -> bounds.isEmpty() || it.column() == bounds.getFirst().column());
+        if (bound.isEmpty()) {
+          break;
         }
-        return kept;
-      };
+        bounds.add(bound.get());
+      }
+      List<Expr> taken = conjuncts.subList(next, next + Math.max(bounds.size(), 1));
+      Condition general =
+          allOf(taken.stream().map(conjunct -> evaluating(conjunct, environment)).toList());
+      conditions.add(bounds.isEmpty() ? general : new RangeCondition(bounds, general));
+      next += taken.size();
     }
+    return conditions;
+  }
+
+  private static Condition evaluating(Expr expression, Environment environment) {
     Evaluator evaluator = Evaluator.compile(expression, environment);
     return (input, rows, allocator) ->
         whereTrue(evaluator.evaluate(input, rows, allocator), rows, allocator);
+  }
+
+  /// Each condition sees only the rows that passed those before it.
+  static Condition allOf(List<Condition> conditions) {
+    if (conditions.size() == 1) {
+      return conditions.getFirst();
+    }
+    return (input, rows, allocator) -> {
+      Selection kept = rows;
+      for (int i = 0; i < conditions.size() && kept.size() > 0; i++) {
+        kept = conditions.get(i).select(input, kept, allocator);
+      }
+      return kept;
+    };
   }
 
   /// Those of `rows` whose value, in `truths`, is TRUE.
@@ -41,22 +75,13 @@ public interface Condition {
       return rows.size() > 0 && Boolean.TRUE.equals(constant.get(0)) ? rows : Selection.all(0);
     }
     LongVector flat = (LongVector) truths.flatten(allocator);
-    long[] values = flat.values();
-    boolean[] nulls = flat.nulls();
-    int[] candidates = rows.rows();
-    int[] kept = allocator.ints(rows.size());
-    int count = 0;
-    if (nulls == null) {
+    long[] flags = flat.values();
+    if (flat.nulls() != null) {
+      flags = allocator.longs(rows.size());
       for (int i = 0; i < rows.size(); i++) {
-        kept[count] = candidates[i];
-        count += (int) values[i];
-      }
-    } else {
-      for (int i = 0; i < rows.size(); i++) {
-        kept[count] = candidates[i];
-        count += nulls[i] ? 0 : (int) values[i];
+        flags[i] = flat.isNull(i) ? 0 : flat.values()[i];
       }
     }
-    return new Selection(kept, count);
+    return rows.keep(flags, allocator);
   }
 }

@@ -3,7 +3,6 @@ package dev.freshet.engine.hash;
 import dev.freshet.storage.vector.Allocator;
 import dev.freshet.storage.vector.FlatVector;
 import dev.freshet.storage.vector.LongVector;
-import dev.freshet.storage.vector.Selection;
 import org.jspecify.annotations.Nullable;
 
 /// A set of longs from a narrow range, as a bit for each. Counting the bits before a key's own
@@ -76,16 +75,12 @@ final class DenseKeys {
     return ids;
   }
 
-  /// Copies to `kept` those of `rows` whose value is a key, and counts them.
-  int keep(long[] values, Selection rows, int[] kept) {
-    int[] candidates = rows.rows();
-    int count = 0;
-    for (int i = 0; i < rows.size(); i++) {
+  /// Sets each flag to 1 if its value is a key, and otherwise to 0.
+  void test(long[] values, int size, long[] flags) {
+    for (int i = 0; i < size; i++) {
       long bit = bitOf(values[i]);
-      kept[count] = candidates[i];
-      count += (int) (words[(int) (bit >>> 6)] >>> bit) & 1;
+      flags[i] = (words[(int) (bit >>> 6)] >>> bit) & 1;
     }
-    return count;
   }
 
   long retainedBytes() {

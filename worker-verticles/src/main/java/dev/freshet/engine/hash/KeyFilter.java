@@ -49,17 +49,16 @@ public final class KeyFilter {
   /// Those of `rows` that may match, given their values.
   public Selection select(Vector values, Selection rows, Allocator allocator) {
     FlatVector flat = values.flatten(allocator);
-    int[] kept = allocator.ints(rows.size());
+    long[] flags = allocator.longs(rows.size());
     if (dense != null) {
-      return new Selection(kept, dense.keep(((LongVector) flat).values(), rows, kept));
+      dense.test(((LongVector) flat).values(), rows.size(), flags);
+    } else {
+      long[] hashes = Hashes.of(List.of(flat), rows.size(), allocator);
+      for (int i = 0; i < rows.size(); i++) {
+        flags[i] = (bitsOf(hashes[i]) & ~bloom[wordOf(hashes[i])]) == 0 ? 1 : 0;
+      }
     }
-    long[] hashes = Hashes.of(List.of(flat), rows.size(), allocator);
-    int count = 0;
-    for (int i = 0; i < rows.size(); i++) {
-      kept[count] = rows.rows()[i];
-      count += (bitsOf(hashes[i]) & ~bloom[wordOf(hashes[i])]) == 0 ? 1 : 0;
-    }
-    return new Selection(kept, count);
+    return rows.keep(flags, allocator);
   }
 
   long retainedBytes() {

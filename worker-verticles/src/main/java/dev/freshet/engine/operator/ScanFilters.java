@@ -22,19 +22,15 @@ final class ScanFilters implements Condition {
   private static final double USELESS_PASS_RATE = 0.9;
 
   private final List<Measured> movable = new ArrayList<>();
-  private final List<Condition> fixed = new ArrayList<>();
+  private final List<Condition> fixed;
   private long windows;
 
   /// `optional` conditions only save work further on, and may be left out.
   ScanFilters(List<Expr> required, List<? extends Condition> optional, Environment environment) {
-    for (Expr filter : required) {
-      Condition condition = Condition.compile(filter, environment);
-      if (Traits.mayFail(filter)) {
-        fixed.add(condition);
-      } else {
-        movable.add(new Measured(condition, false));
-      }
-    }
+    List<Expr> harmless = required.stream().filter(filter -> !Traits.mayFail(filter)).toList();
+    fixed = Condition.compileEach(required.stream().filter(Traits::mayFail).toList(), environment);
+    Condition.compileEach(harmless, environment)
+        .forEach(condition -> movable.add(new Measured(condition, false)));
     optional.forEach(condition -> movable.add(new Measured(condition, true)));
   }
 

@@ -48,10 +48,12 @@ final class DecimalSpread extends ValueAccumulator {
     double[] means = ((DoubleVector) fields.get(1)).values();
     double[] moved = allocator.doubles(groups.rows());
     for (int row = 0; row < groups.rows(); row++) {
-      moved[row] = origins.isNull(row) ? 0 : means[row] + fromOrigin(groups.ids()[row], origins, row);
+      moved[row] =
+          origins.isNull(row) ? 0 : means[row] + fromOrigin(groups.ids()[row], origins, row);
     }
     fields.set(1, new DoubleVector(groups.rows(), moved, null));
-    distances.merge(groups, new StructVector(spread.type(), groups.rows(), fields, null), allocator);
+    distances.merge(
+        groups, new StructVector(spread.type(), groups.rows(), fields, null), allocator);
   }
 
   @Override
@@ -63,9 +65,14 @@ final class DecimalSpread extends ValueAccumulator {
     }
     List<FlatVector> parts =
         List.of(
-            DecimalVector.wide(to - from, Arrays.copyOfRange(originLows, from, to), Arrays.copyOfRange(originHighs, from, to), nulls),
+            DecimalVector.wide(
+                to - from,
+                Arrays.copyOfRange(originLows, from, to),
+                Arrays.copyOfRange(originHighs, from, to),
+                nulls),
             distances.state(from, to, allocator).flatten(allocator));
-    return new StructVector(StructType.anonymous(parts.stream().map(Vector::type).toList()), to - from, parts, null);
+    return new StructVector(
+        StructType.anonymous(parts.stream().map(Vector::type).toList()), to - from, parts, null);
   }
 
   @Override

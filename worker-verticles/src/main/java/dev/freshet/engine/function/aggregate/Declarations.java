@@ -163,9 +163,14 @@ final class Declarations {
     return new AggregateFunction(
         new Chapter.Entry(
             name + "([DISTINCT] x)",
-            List.of("FLOAT64|NUMERIC -> FLOAT64"), summary, name + "(x) FROM UNNEST([1, 5]) AS x",
+            List.of("FLOAT64|NUMERIC -> FLOAT64"),
+            summary,
+            name + "(x) FROM UNNEST([1, 5]) AS x",
             result),
         Set.of(DISTINCT),
-        call -> call.inputTypes().getFirst() == ScalarType.NUMERIC ? new DecimalSpread(new Spread(sample, root)) : new Spread(sample, root));
+        call ->
+            call.inputTypes().getFirst() == ScalarType.NUMERIC
+                ? new DecimalSpread(new Spread(sample, root))
+                : new Spread(sample, root));
   }
 }

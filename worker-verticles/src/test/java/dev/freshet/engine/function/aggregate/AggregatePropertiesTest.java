@@ -62,7 +62,7 @@ class AggregatePropertiesTest {
         plain("bit_or", INT64, INT64),
         plain("bit_xor", INT64, INT64),
         plain("var_pop", FLOAT64, FLOAT64),
- plain("var_pop", NUMERIC, FLOAT64),
+        plain("var_pop", NUMERIC, FLOAT64),
         plain("stddev_samp", FLOAT64, FLOAT64),
         plain("array_agg", STRING, STRINGS),
         plain("array_concat_agg", STRINGS, STRINGS),
