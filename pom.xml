@@ -55,6 +55,13 @@
         <scope>import</scope>
       </dependency>
       <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>bom</artifactId>
+        <version>2.59.7</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
         <groupId>dev.freshet</groupId>
         <artifactId>freshet-storage</artifactId>
         <version>${project.version}</version>

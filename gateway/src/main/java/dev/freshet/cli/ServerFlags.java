@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.freshet.cluster.membership.ClusterOptions;
 import dev.freshet.cluster.membership.Role;
 import dev.freshet.server.NodeOptions;
+import dev.freshet.server.StoreOptions;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.spill.SpillSpace;
 import java.io.IOException;
@@ -14,11 +15,12 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /// The flags of `serve`, which `demo` takes too.
 final class ServerFlags {
-  private static final Pattern URL = Pattern.compile("(\\w+)://.*");
+  private static final Pattern URL = Pattern.compile("(\\w\\w+):/.*");
   private static final int DEFAULT_CLUSTER_PORT = 5701;
   private static final int MAX_PORT = 65_535;
   private static final int MAX_THREADS = 1024;
@@ -28,7 +30,7 @@ final class ServerFlags {
 
   @Option(
       names = "--store",
-      paramLabel = "DIR",
+      paramLabel = "DIR|s3://BUCKET/PREFIX",
       description = "Where the data lives. Default: ./freshet-data, or temporary for demo.")
   @Nullable String store;
 
@@ -88,20 +90,27 @@ final class ServerFlags {
       description = "What this node does in a cluster. Default: all.")
   Role role = Role.ALL;
 
+  @Mixin BucketFlags bucket = new BucketFlags();
+
   /// The store that was named, or `fallback`. Null stands for a temporary one.
-  @Nullable Path storeOr(@Nullable Path fallback) {
+  @Nullable StoreOptions storeOr(@Nullable Path fallback) {
     if (store == null) {
-      return ephemeral ? null : fallback;
+      bucket.requireNone();
+      return ephemeral || fallback == null ? null : new StoreOptions.Directory(fallback);
     }
     if (ephemeral) {
       throw FreshetException.invalid("--ephemeral and --store cannot be used together");
     }
     Matcher url = URL.matcher(store);
-    if (url.matches()) {
-      throw FreshetException.notImplemented(
-          "a store at " + url.group(1) + "://. Give --store a directory");
+    if (!url.matches()) {
+      bucket.requireNone();
+      return new StoreOptions.Directory(Path.of(store));
     }
-    return Path.of(store);
+    if (!url.group(1).equalsIgnoreCase("s3")) {
+      throw FreshetException.notImplemented(
+          "a store at " + url.group(1) + "://. Give --store a directory or s3://bucket/prefix");
+    }
+    return bucket.store(store);
   }
 
   /// The script that `--init` names.
@@ -123,7 +132,7 @@ final class ServerFlags {
     }
   }
 
-  NodeOptions nodeOptions(Path storeDirectory) {
+  NodeOptions nodeOptions(StoreOptions chosenStore) {
     checkRange("--port", port, 0, MAX_PORT);
     checkRange("--threads", threads, 1, MAX_THREADS);
     long heap = Runtime.getRuntime().maxMemory();
@@ -133,7 +142,7 @@ final class ServerFlags {
     }
     long queryBytes = (long) (heap * QUERIES_SHARE_OF_HEAP);
     return new NodeOptions(
-        storeDirectory, host, port, threads, queryBytes, spillFolder, allowedOrigins, cluster());
+        chosenStore, host, port, threads, queryBytes, spillFolder, allowedOrigins, cluster());
   }
 
   private @Nullable ClusterOptions cluster() {

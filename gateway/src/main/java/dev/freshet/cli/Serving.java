@@ -2,6 +2,7 @@ package dev.freshet.cli;
 
 import dev.freshet.server.Node;
 import dev.freshet.server.NodeOptions;
+import dev.freshet.server.StoreOptions;
 import dev.freshet.storage.error.FreshetException;
 import io.vertx.core.Future;
 import java.io.IOException;
@@ -24,10 +25,11 @@ final class Serving {
   /// @param onReady runs once the node serves; a signal does not wait for it
   static void run(ServerFlags flags, @Nullable Path defaultStore, Consumer<Node> onReady)
       throws IOException {
-    Path store = flags.storeOr(defaultStore);
+    StoreOptions store = flags.storeOr(defaultStore);
     String init = flags.initScript();
     try (TemporaryFolder temporary = new TemporaryFolder()) {
-      NodeOptions options = flags.nodeOptions(store == null ? temporary.path() : store);
+      NodeOptions options =
+          flags.nodeOptions(store == null ? new StoreOptions.Directory(temporary.path()) : store);
       CompletableFuture<Boolean> stopped = new CompletableFuture<>();
       STOP_SIGNALS.forEach(signal -> Signals.register(signal, () -> stopped.complete(true)));
       Node node = await(Node.start(options));

@@ -4,13 +4,16 @@ import dev.freshet.cluster.membership.ClusterOptions;
 import dev.freshet.cluster.membership.HazelcastMembership;
 import dev.freshet.cluster.membership.LocalMembership;
 import dev.freshet.cluster.membership.Membership;
+import dev.freshet.cluster.membership.VettedMembership;
+import dev.freshet.engine.plan.PlanCodec;
 import dev.freshet.server.api.rest.RestApi;
 import dev.freshet.server.job.Failures;
 import dev.freshet.server.job.JobRequest;
 import dev.freshet.server.job.JobService;
 import dev.freshet.server.mixer.Mixer;
 import dev.freshet.shard.NodeRuntime;
-import dev.freshet.storage.blob.DirectoryStore;
+import dev.freshet.storage.blob.BlobStore;
+import dev.freshet.storage.blob.Probe;
 import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.segment.Segments;
@@ -28,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /// A running Freshet node.
 public final class Node {
+  private final BlobStore store;
   private final NodeRuntime runtime;
   private final JobService jobs;
   private final RestApi rest;
@@ -45,7 +49,18 @@ public final class Node {
 
   private static Node open(NodeOptions options) throws URISyntaxException {
     InetAddress host = resolve(options.host());
-    var segments = new Segments(new DirectoryStore(options.store()));
+    Segments segments = options.store().open();
+    try {
+      Probe.requireCreateIfAbsent(segments.store());
+      return join(options, host, segments);
+    } catch (Exception failure) {
+      segments.store().close();
+      throw failure;
+    }
+  }
+
+  private static Node join(NodeOptions options, InetAddress host, Segments segments)
+      throws URISyntaxException {
     SpillSpace spill = SpillSpace.open(options.spillFolder());
     ClusterOptions cluster = options.cluster();
     Membership membership =
@@ -55,6 +70,10 @@ public final class Node {
             .await();
     Supplier<Future<Void>> undo = membership::close;
     try {
+      if (cluster != null) {
+        membership = VettedMembership.of(membership, segments.store(), PlanCodec.VERSION).await();
+        undo = membership::close;
+      }
       NodeRuntime runtime =
           NodeRuntime.start(membership, segments, options.queryMemoryBytes(), spill).await();
       undo = runtime::close;
@@ -67,10 +86,11 @@ public final class Node {
 
   private Node(NodeOptions options, InetAddress host, Segments segments, NodeRuntime runtime)
       throws URISyntaxException {
-    var catalog = new Catalog(segments.store());
+    this.store = segments.store();
+    var catalog = new Catalog(store);
     this.runtime = runtime;
     this.jobs = new JobService(catalog, segments, new Mixer(runtime));
-    this.rest = new RestApi(catalog, jobs, options.store().resolve(".uploads"));
+    this.rest = new RestApi(catalog, jobs, options.store().uploadFolder());
     var http = new HttpVerticle(host, options, runtime, jobs, rest);
     this.deployment = runtime.membership().vertx().deployVerticle(http).await();
     String name = host.isAnyLocalAddress() ? "127.0.0.1" : options.host();
@@ -115,6 +135,7 @@ public final class Node {
       rest.close();
     } finally {
       runtime.close().await();
+      store.close();
     }
     return this;
   }

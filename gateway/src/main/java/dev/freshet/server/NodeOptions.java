@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /// @param allowedOrigins the other sites whose pages may call this node
 /// @param cluster absent for a node alone
 public record NodeOptions(
-    Path store,
+    StoreOptions store,
     String host,
     int port,
     int threads,

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.freshet.cli.display.Screen;
 import dev.freshet.server.Node;
 import dev.freshet.server.NodeOptions;
+import dev.freshet.server.StoreOptions;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -35,7 +36,14 @@ class CommandsTest {
     node =
         Node.start(
                 new NodeOptions(
-                    store, "127.0.0.1", 0, 2, 512 << 20, folder.resolve("spill"), List.of(), null))
+                    new StoreOptions.Directory(store),
+                    "127.0.0.1",
+                    0,
+                    2,
+                    512 << 20,
+                    folder.resolve("spill"),
+                    List.of(),
+                    null))
             .await();
   }
 
@@ -139,7 +147,10 @@ class CommandsTest {
       delimiter = '|',
       textBlock =
           """
-          serve --store s3://bucket/x      | 1 | Not implemented: a store at s3://
+          serve --store gs://bucket/x      | 1 | Not implemented: a store at gs://
+          serve --store s3:/bucket         | 1 | s3://bucket/prefix, not s3:/bucket
+          serve --store x --s3-region r    | 1 | need a bucket
+          serve --cache-size lots          | 2 | not a size
           serve --store x --ephemeral      | 1 | cannot be used together
           serve --port 70000               | 1 | --port must be from 0 to 65535
           serve --role worker              | 1 | --role needs a cluster

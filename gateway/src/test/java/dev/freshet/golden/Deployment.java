@@ -7,6 +7,7 @@ import dev.freshet.cluster.membership.ClusterOptions;
 import dev.freshet.cluster.membership.Role;
 import dev.freshet.server.Node;
 import dev.freshet.server.NodeOptions;
+import dev.freshet.server.StoreOptions;
 import dev.freshet.storage.spill.SpillSpace;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -42,7 +43,7 @@ final class Deployment implements AutoCloseable {
           size == 1 ? null : new ClusterOptions(HOST, port, members, Role.ALL, threads);
       NodeOptions options =
           new NodeOptions(
-              store,
+              new StoreOptions.Directory(store),
               HOST,
               0,
               threads,

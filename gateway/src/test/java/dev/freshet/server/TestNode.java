@@ -64,7 +64,7 @@ public final class TestNode implements AutoCloseable {
 
   public static NodeOptions options(Path store, int port) {
     return new NodeOptions(
-        store,
+        new StoreOptions.Directory(store),
         "127.0.0.1",
         port,
         2,

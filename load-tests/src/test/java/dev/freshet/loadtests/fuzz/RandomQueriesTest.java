@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.freshet.loadtests.client.Client;
 import dev.freshet.server.Node;
 import dev.freshet.server.NodeOptions;
+import dev.freshet.server.StoreOptions;
 import dev.freshet.storage.spill.SpillSpace;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,7 +21,7 @@ class RandomQueriesTest {
     Node node =
         Node.start(
                 new NodeOptions(
-                    store,
+                    new StoreOptions.Directory(store),
                     "127.0.0.1",
                     0,
                     2,

@@ -10,8 +10,8 @@ import java.util.Optional;
 /// every process once its creation returns, and that of all who create one key, one wins.
 ///
 /// A key is names joined by `/`. A name has up to 255 ASCII letters, digits, `_`, `-` and `.`, and
-/// does not begin with a dot.
-public interface BlobStore {
+/// does not begin with a dot. A store's `toString` says where it is.
+public interface BlobStore extends AutoCloseable {
   /// Starts an object under a key that is not in use.
   BlobOutput create(String key);
 
@@ -30,4 +30,8 @@ public interface BlobStore {
 
   /// Removes an object, if it is there.
   void delete(String key);
+
+  /// Lets go of connections, if the store has any.
+  @Override
+  default void close() {}
 }

@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /// A store in a directory, which several processes may share.
@@ -28,8 +27,6 @@ import java.util.stream.Stream;
 /// An object is written and synced under `.tmp`, which no key can name, and then hard-linked to its
 /// key: unlike a rename, a link fails if the name is taken.
 public final class DirectoryStore implements BlobStore {
-  private static final Pattern NAME = Pattern.compile("[\\w-][\\w.-]{0,254}");
-
   /// A younger temporary file may belong to another process that is still writing it.
   private static final Duration ABANDONED_AFTER = Duration.ofDays(1);
 
@@ -113,12 +110,17 @@ public final class DirectoryStore implements BlobStore {
     }
   }
 
+  @Override
+  public String toString() {
+    return root.toString();
+  }
+
   private static void collect(Path folder, String folderKey, String prefix, List<String> keys)
       throws IOException {
     for (Path child : children(folder)) {
       String name = String.valueOf(child.getFileName());
       String key = folderKey + name;
-      if (!NAME.matcher(name).matches() || !key.startsWith(prefix)) {
+      if (!Keys.isValid(name) || !key.startsWith(prefix)) {
         continue;
       }
       if (Files.isDirectory(child)) {
@@ -147,12 +149,7 @@ public final class DirectoryStore implements BlobStore {
   }
 
   private Path path(String key) {
-    for (String name : key.split("/", -1)) {
-      if (!NAME.matcher(name).matches()) {
-        throw new IllegalArgumentException("Not a key of the store: " + key);
-      }
-    }
-    return root.resolve(key);
+    return root.resolve(Keys.check(key));
   }
 
   private Output start(String key) {

@@ -49,7 +49,8 @@ public final class FreshetException extends RuntimeException {
       case FreshetException known -> known;
       case CompletionException _, ExecutionException _ when cause != null -> from(cause);
       case UncheckedIOException _ ->
-          new FreshetException(Reason.BACKEND_ERROR, "I/O failed: " + cause, failure);
+          new FreshetException(
+              Reason.BACKEND_ERROR, "I/O failed: " + failure.getMessage(), failure);
       case OutOfMemoryError _ -> resourcesExceeded("the node ran out of memory");
       case StackOverflowError _ -> resourcesExceeded("the query is nested too deeply");
       default -> new FreshetException(Reason.INTERNAL_ERROR, "Internal error: " + failure, failure);

@@ -10,27 +10,25 @@ import dev.freshet.storage.vector.Allocator;
 import dev.freshet.storage.vector.Selection;
 import dev.freshet.storage.vector.StructVector;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// An open segment. Thread-safe. A column that it lacks reads as NULL.
 public final class Segment {
-  private final String key;
-  private final Blob blob;
+  private final Parts parts;
   private final ChunkDecoder decoder;
   private final Footer footer;
   private final Map<Integer, Footer.Column> columns = new HashMap<>();
   private final Map<TableColumn, ColumnIndex> indexes = new ConcurrentHashMap<>();
-  private final Set<Long> verifiedOffsets = ConcurrentHashMap.newKeySet();
 
-  Segment(DataFile file, Blob blob, ChunkDecoder decoder) {
-    this.key = file.key();
-    this.blob = blob;
+  Segment(DataFile file, Blob blob, Parts parts, ChunkDecoder decoder) {
+    String key = file.key();
+    this.parts = parts;
     this.decoder = decoder;
     if (blob.size() != file.bytes()) {
       throw Checksums.damaged(key, file.bytes() + " bytes", blob.size());
@@ -75,15 +73,31 @@ public final class Segment {
         open(bounds, stored.type(), column.type()), bounds[bounds.length - 1] - bounds[0]);
   }
 
+  /// A reader that may be needed soon. A chunk that is far away starts on its way now, so that a
+  /// scan waits for its columns together; one that is at hand is opened only when asked for.
+  public Supplier<ChunkReader> request(int rowGroup, TableColumn column) {
+    Footer.Column stored = columns.get(column.id());
+    Supplier<ChunkReader> reader = () -> reader(rowGroup, column);
+    boolean atHand =
+        stored == null
+            || ((indexes.containsKey(column) || parts.isAtHand(stored.index()))
+                && parts.isAtHand(index(column).bounds(rowGroup)));
+    return atHand ? reader : Fetching.start(reader);
+  }
+
   Optional<byte[]> sketch(TableColumn column) {
     Footer.Column stored = columns.get(column.id());
     if (stored == null) {
       return Optional.empty();
     }
-    ByteBuffer part = part(stored.sketch(), 0);
+    ByteBuffer part = parts.read(stored.sketch()).apply(0);
     byte[] sketch = new byte[part.limit() - Checksums.BYTES];
     part.get(sketch);
     return Optional.of(sketch);
+  }
+
+  boolean hasReadStatistics(List<TableColumn> wanted) {
+    return indexes.keySet().containsAll(wanted);
   }
 
   int chunkCount() {
@@ -106,16 +120,6 @@ public final class Segment {
   }
 
   private ValueReader open(long[] bounds, Type stored, Type wanted) {
-    return decoder.open(index -> part(bounds, index), 0, stored, wanted);
-  }
-
-  private ByteBuffer part(long[] bounds, int index) {
-    long offset = bounds[index];
-    ByteBuffer part = blob.read(offset, bounds[index + 1] - offset).asByteBuffer();
-    if (!verifiedOffsets.contains(offset)) {
-      Checksums.verify(key, offset, part);
-      verifiedOffsets.add(offset);
-    }
-    return part.order(ByteOrder.LITTLE_ENDIAN);
+    return decoder.open(parts.read(bounds), 0, stored, wanted);
   }
 }

@@ -3,10 +3,16 @@ package dev.freshet.storage.segment;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.freshet.storage.blob.Blob;
 import dev.freshet.storage.blob.BlobStore;
+import dev.freshet.storage.blob.DiskCache;
 import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.TableColumn;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /// A node's open segments. Thread-safe.
 ///
@@ -21,6 +27,7 @@ public final class Segments {
   private static final long MAX_FILES_IN_ESTIMATES = 1_000_000;
 
   private final BlobStore store;
+  private final boolean distant;
   private final LoadingCache<DataFile, Segment> open;
   private final Cache<ColumnInFiles, Long> estimates =
       Caffeine.newBuilder()
@@ -30,14 +37,29 @@ public final class Segments {
 
   private record ColumnInFiles(int id, List<DataFile> files) {}
 
+  /// The segments of a store whose objects are mapped into memory.
   public Segments(BlobStore store) {
+    this(store, false, MappedParts::new);
+  }
+
+  /// The segments of a store that is far away.
+  public Segments(BlobStore store, DiskCache cache) {
+    this(store, true, (key, blob) -> new FetchedParts(key, blob, cache));
+  }
+
+  private Segments(BlobStore store, boolean distant, BiFunction<String, Blob, Parts> parts) {
+    this.distant = distant;
     this.store = store;
     ChunkDecoder decoder = new ChunkDecoder();
     open =
         Caffeine.newBuilder()
             .maximumWeight(MAX_OPEN_CHUNKS)
             .weigher((DataFile _, Segment one) -> Math.max(one.chunkCount(), MIN_CHUNKS_CHARGED))
-            .build(file -> new Segment(file, store.open(file.key()), decoder));
+            .build(
+                file -> {
+                  Blob blob = store.open(file.key());
+                  return new Segment(file, blob, parts.apply(file.key(), blob), decoder);
+                });
   }
 
   public BlobStore store() {
@@ -48,12 +70,29 @@ public final class Segments {
     return open.get(file);
   }
 
+  /// Opens these files and reads their statistics side by side, if the store is far away. A caller
+  /// that is about to visit them in turn is spared a round trip for each.
+  public void prepare(List<DataFile> files, List<TableColumn> columns) {
+    if (distant) {
+      Stream<DataFile> unprepared = files.stream().filter(file -> !isPrepared(file, columns));
+      Fetching.map(unprepared, file -> columns.stream().map(open(file)::statistics).toList())
+          .forEach(_ -> {});
+    }
+  }
+
+  private boolean isPrepared(DataFile file, List<TableColumn> columns) {
+    Segment segment = open.getIfPresent(file);
+    return segment != null && segment.hasReadStatistics(columns);
+  }
+
   /// About how many distinct values, NULL aside, a column has in these files together.
   public long distinctValues(List<DataFile> files, TableColumn column) {
+    Function<DataFile, Optional<byte[]>> sketch = file -> open(file).sketch(column);
     return estimates.get(
         new ColumnInFiles(column.id(), List.copyOf(files)),
         _ ->
             DistinctSketch.estimate(
-                files.stream().flatMap(file -> open(file).sketch(column).stream())));
+                (distant ? Fetching.map(files.stream(), sketch) : files.stream().map(sketch))
+                    .flatMap(Optional::stream)));
   }
 }

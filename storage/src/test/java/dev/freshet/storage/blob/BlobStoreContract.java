@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.UncheckedIOException;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -16,11 +18,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /// What every store must do. A store's test extends this.
-abstract class BlobStoreContract {
+public abstract class BlobStoreContract {
   private static final byte[] ONE = {1};
 
   /// Another client of the same store each time, which is empty when a test starts.
-  abstract BlobStore connect();
+  protected abstract BlobStore connect();
 
   @Test
   void streamedObjectAppearsOnlyWhenFinished() {
@@ -44,6 +46,43 @@ abstract class BlobStoreContract {
       output.write(ONE);
     }
     assertThat(connect().list("")).isEmpty();
+  }
+
+  @Test
+  void largeObjectIsReadBackByAnyRange() {
+    byte[] content = new byte[(17 << 20) + 5];
+    new Random(1).nextBytes(content);
+    try (BlobOutput output = connect().create("large")) {
+      for (int at = 0; at < content.length; at += 999_999) {
+        output.write(content, at, Math.min(999_999, content.length - at));
+      }
+      assertThat(connect().list("")).isEmpty();
+      output.finish();
+    }
+    Blob blob = connect().open("large");
+    assertThat(blob.size()).isEqualTo(content.length);
+    int end = content.length;
+    for (int[] range : new int[][] {{0, end}, {(8 << 20) - 3, 7}, {end - 1, 1}, {end, 0}}) {
+      MemorySegment expected = MemorySegment.ofArray(content).asSlice(range[0], range[1]);
+      assertThat(blob.read(range[0], range[1]).mismatch(expected)).isEqualTo(-1);
+    }
+    assertThatThrownBy(() -> blob.read(end - 1, 2)).isInstanceOf(IndexOutOfBoundsException.class);
+  }
+
+  @Test
+  void passesTheProofAtStartWhichLeavesNothing() {
+    Probe.requireCreateIfAbsent(connect());
+    assertThat(connect().list("")).isEmpty();
+  }
+
+  @Test
+  void cancelledWriterStillCleansUp() {
+    BlobStore store = connect();
+    store.createIfAbsent("a", ONE);
+    Thread.currentThread().interrupt();
+    store.delete("a");
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(store.list("")).isEmpty();
   }
 
   @Test

@@ -17,7 +17,7 @@ class DirectoryStoreTest extends BlobStoreContract {
   @TempDir Path directory;
 
   @Override
-  BlobStore connect() {
+  protected BlobStore connect() {
     return new DirectoryStore(directory.resolve("new/store"));
   }
 

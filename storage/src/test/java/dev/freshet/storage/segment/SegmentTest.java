@@ -195,7 +195,8 @@ class SegmentTest {
             return MemorySegment.ofArray(content).asSlice(offset, length);
           }
         };
-    Segment segment = new Segment(file, blob, new ChunkDecoder());
+    Segment segment =
+        new Segment(file, blob, new MappedParts(file.key(), blob), new ChunkDecoder());
     Tables.read(segment, SMALL.columns());
     SMALL.columns().forEach(column -> assertThat(segment.sketch(column)).isPresent());
   }

@@ -17,6 +17,7 @@ import dev.freshet.storage.vector.Selection;
 import dev.freshet.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// Scans row groups a window at a time. Filters run first, and each column is decoded only for the
@@ -93,16 +94,18 @@ final class SegmentScan implements SplitReader {
     return bytesRead;
   }
 
-  /// The rows of a split that are being read. A chunk is opened when a row of it is first needed.
+  /// The rows of a split that are being read. Its chunks are requested together, and each is
+  /// awaited when a row of it is first needed.
   private final class Window implements Columns {
-    private final Segment segment;
+    private final List<Supplier<ChunkReader>> requests;
     private final SegmentSplit split;
     private final @Nullable ChunkReader[] readers = new ChunkReader[scan.columns().size()];
     private int from;
     private int to;
 
     Window(Segment segment, SegmentSplit split) {
-      this.segment = segment;
+      this.requests =
+          scan.columns().stream().map(column -> segment.request(split.rowGroup(), column)).toList();
       this.split = split;
       this.to = split.firstRow();
     }
@@ -117,7 +120,7 @@ final class SegmentScan implements SplitReader {
     public Vector column(int index, Selection rows, Allocator allocator) {
       ChunkReader reader = readers[index];
       if (reader == null) {
-        reader = segment.reader(split.rowGroup(), scan.columns().get(index));
+        reader = requests.get(index).get();
         readers[index] = reader;
         bytesRead += reader.bytes();
       }

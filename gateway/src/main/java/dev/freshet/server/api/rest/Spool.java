@@ -57,6 +57,8 @@ final class Spool implements AutoCloseable {
           Reason.RATE_LIMIT_EXCEEDED,
           "Exceeded rate limits: this node already holds " + MAX_FILES + " unfinished uploads");
     }
+    // Beside a cache, the folder may have been deleted with it.
+    Files.createDirectories(folder);
     Path file = Files.createFile(folder.resolve(UUID.randomUUID().toString()));
     files.add(file);
     return file;

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// A guess at a column's values.
@@ -37,6 +38,7 @@ public record Spread(
     double min = Double.POSITIVE_INFINITY;
     double max = Double.NEGATIVE_INFINITY;
     double nulls = 0;
+    segments.prepare(scan.table().files(), List.of(column));
     for (DataFile file : scan.table().files()) {
       ColumnStatistics statistics = segments.open(file).statistics(column);
       min = Math.min(min, extreme(statistics.min(), -1, min));

@@ -54,6 +54,7 @@ public final class Pruner {
     Optional<Evaluator> mayMatch = compile(rewriter, condition);
     Map<Column, TableColumn> stored = Lists.zip(scan.columns(), scan.stored());
     List<TableColumn> read = Lists.map(rewriter.columns(), it -> requireNonNull(stored.get(it)));
+    segments.prepare(scan.table().files(), read);
     List<SegmentSplit> splits = new ArrayList<>();
     for (DataFile file : scan.table().files()) {
       Segment segment = segments.open(file);

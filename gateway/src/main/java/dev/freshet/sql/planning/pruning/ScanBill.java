@@ -28,6 +28,7 @@ public final class ScanBill {
   }
 
   public void add(Scan scan, List<SegmentSplit> splits) {
+    segments.prepare(splits.stream().map(SegmentSplit::file).distinct().toList(), scan.stored());
     Set<String> partitions = new HashSet<>();
     for (SegmentSplit split : splits) {
       partitions.add(segments.open(split.file()).partition(split.rowGroup()));

@@ -1,0 +1,74 @@
+package dev.freshet.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.freshet.server.StoreOptions;
+import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.s3.S3Options;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/// The flags that go with `--store s3://...`.
+final class BucketFlags {
+  private static final long DEFAULT_CACHE_BYTES = 10L << 30;
+
+  @Option(
+      names = "--s3-endpoint",
+      paramLabel = "URL",
+      description = "An S3-compatible server. Default: AWS_ENDPOINT_URL, the profile's, or AWS.")
+  @Nullable URI endpoint;
+
+  @Option(
+      names = "--s3-region",
+      paramLabel = "REGION",
+      description = "Default: AWS_REGION, the profile's, or us-east-1.")
+  @Nullable String region;
+
+  @Option(
+      names = "--s3-path-style",
+      arity = "0..1",
+      fallbackValue = "true",
+      paramLabel = "true|false",
+      description = "Name the bucket in the path, not the host. Default: true with an endpoint.")
+  @Nullable Boolean pathStyle;
+
+  @Option(
+      names = "--cache-dir",
+      paramLabel = "DIR",
+      description = "Where to keep what is read from a bucket. Default: ~/.cache/freshet.")
+  @Nullable Path cacheFolder;
+
+  @Option(
+      names = "--cache-size",
+      paramLabel = "SIZE",
+      converter = ByteSize.class,
+      description = "The most to keep there, or 0. Default: 10G.")
+  @Nullable Long cacheBytes;
+
+  StoreOptions store(String url) {
+    return new StoreOptions.Bucket(
+        S3Options.of(url, endpoint, region, pathStyle),
+        requireNonNullElse(cacheFolder, defaultCacheFolder()),
+        requireNonNullElse(cacheBytes, DEFAULT_CACHE_BYTES));
+  }
+
+  /// Someone who gives these flags and forgets `s3://` must not get a local directory.
+  void requireNone() {
+    if (Stream.<@Nullable Object>of(endpoint, region, pathStyle, cacheFolder, cacheBytes)
+        .anyMatch(Objects::nonNull)) {
+      throw FreshetException.invalid(
+          "The --s3 and --cache flags need a bucket: give --store s3://bucket/prefix");
+    }
+  }
+
+  private static Path defaultCacheFolder() {
+    String caches = requireNonNullElse(System.getenv("XDG_CACHE_HOME"), "");
+    return caches.isEmpty()
+        ? Path.of(System.getProperty("user.home"), ".cache", "freshet")
+        : Path.of(caches, "freshet");
+  }
+}
