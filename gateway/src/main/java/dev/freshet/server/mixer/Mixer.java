@@ -61,13 +61,7 @@ public final class Mixer {
   ///
   /// A query that needs the shards first waits for its turn; see [Admission].
   public Flowable<QueryEvent> run(PlannedQuery query, List<Member> shards, Reporting reporting) {
-    Flowable<QueryEvent> events =
-        Flowable.defer(() -> run(query, shards, reporting, true, 1))
-            .onErrorResumeNext(
-                failure ->
-                    FreshetException.from(failure).reason() == Reason.JOIN_SPILLED
-                        ? run(query, survivors(shards), reporting, false, 1)
-                        : Flowable.error(failure));
+    Flowable<QueryEvent> events = Flowable.defer(() -> run(query, shards, reporting, true, 1));
     return needsShards(query) ? admission.inTurn(events) : events;
   }
 
@@ -86,13 +80,23 @@ public final class Mixer {
     return (query.plan().writes() ? heldToTheEnd(events) : events)
         .doOnNext(event -> rowsHaveLeft.compareAndSet(false, event instanceof QueryEvent.Rows))
         .onErrorResumeNext(
-            failure ->
-                isLostNode(failure) && !rowsHaveLeft.get() && attempt < MAX_ATTEMPTS
-                    ? Single.timer(RETRY_MILLIS * attempt, TimeUnit.MILLISECONDS)
-                        .flatMapPublisher(
-                            _ ->
-                                run(query, survivors(shards), reporting, rerunsSplits, attempt + 1))
-                    : Flowable.error(failure));
+            failure -> {
+              boolean spilled = FreshetException.from(failure).reason() == Reason.JOIN_SPILLED;
+              if (!(spilled || isLostNode(failure))
+                  || rowsHaveLeft.get()
+                  || attempt == MAX_ATTEMPTS) {
+                return Flowable.error(failure);
+              }
+              return Single.timer(spilled ? 0 : RETRY_MILLIS * attempt, TimeUnit.MILLISECONDS)
+                  .flatMapPublisher(
+                      _ ->
+                          run(
+                              query,
+                              survivors(shards),
+                              reporting,
+                              rerunsSplits && !spilled,
+                              attempt + 1));
+            });
   }
 
   /// A plan for several shards runs on any number, but a plan for one runs only on one.

@@ -140,7 +140,7 @@ final class QueryRun {
       case Report.Progressed(String _, int splits) -> lane.progressed(splits);
       case Report.StillRunning _ -> {}
       case Report.Failed(String _, Reason reason, String message) ->
-          tasks.fail(new FreshetException(reason, message));
+          failUnlessMerged(reason, message);
       case Report.Stopped(String _, String shard, List<LaneStats> lanes) ->
           requireNonNull(shardStats.get(shard)).complete(lanes);
     }
@@ -184,8 +184,14 @@ final class QueryRun {
     if (ledger != null && heldOnlySplits && lost.size() < shardStats.size()) {
       ledger.lose(member);
     } else {
-      tasks.fail(
-          new FreshetException(Reason.NODE_LOST, "Node " + member + " was lost during the query"));
+      failUnlessMerged(Reason.NODE_LOST, "Node " + member + " was lost during the query");
+    }
+  }
+
+  /// Once every split is merged, nothing that happens on a shard can change the answer.
+  private void failUnlessMerged(Reason reason, String message) {
+    if (ledger == null || !ledger.isComplete()) {
+      tasks.fail(new FreshetException(reason, message));
     }
   }
 
