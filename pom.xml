@@ -68,6 +68,12 @@
       </dependency>
       <dependency>
         <groupId>dev.freshet</groupId>
+        <artifactId>freshet-storage</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>dev.freshet</groupId>
         <artifactId>freshet-cluster</artifactId>
         <version>${project.version}</version>
       </dependency>

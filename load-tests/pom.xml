@@ -36,6 +36,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.freshet</groupId>
+      <artifactId>freshet-storage</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.microsoft.playwright</groupId>
       <artifactId>playwright</artifactId>
       <scope>test</scope>
@@ -69,7 +75,7 @@
   </build>
 
   <profiles>
-    <!-- The *IT classes. They need Chromium and the flights, which .ci/run installs. -->
+    <!-- The *IT classes. They need Chromium, SeaweedFS and the flights, which .ci/run installs. -->
     <profile>
       <id>system-tests</id>
       <build>

@@ -65,6 +65,17 @@ class ArchitectureTest {
   }
 
   @Test
+  void onlyTheS3StoreKnowsTheAwsSdk() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(within("storage.s3"))
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("software.amazon..")
+        .check(CLASSES);
+  }
+
+  @Test
   void apisRunStatementsOnlyThroughJobs() {
     noClasses()
         .that()

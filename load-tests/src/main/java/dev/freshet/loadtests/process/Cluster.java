@@ -14,21 +14,26 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 
-/// Servers that share one directory store. A cluster of one is a plain, unclustered server.
+/// Servers that share one store. A cluster of one is a plain, unclustered server.
 public final class Cluster implements AutoCloseable {
   private static final Duration JOIN_PATIENCE = Duration.ofMinutes(2);
   private static final Duration POLL = Duration.ofMillis(100);
 
-  private final Path store;
+  private final Store store;
   private final List<Server> servers = new CopyOnWriteArrayList<>();
   private final Map<Server, String> clusterAddresses = new ConcurrentHashMap<>();
 
-  private Cluster(Path store) {
+  private Cluster(Store store) {
     this.store = store;
   }
 
   /// Starts the servers, each with `flags`, and waits until the first knows them all.
   public static Cluster start(int nodes, Path store, List<String> flags)
+      throws IOException, InterruptedException {
+    return start(nodes, Store.directory(store), flags);
+  }
+
+  public static Cluster start(int nodes, Store store, List<String> flags)
       throws IOException, InterruptedException {
     return start(store, Collections.nCopies(nodes, flags));
   }
@@ -38,14 +43,14 @@ public final class Cluster implements AutoCloseable {
       throws IOException, InterruptedException {
     List<List<String>> nodes = new ArrayList<>(Collections.nCopies(workers, asWorker(flags)));
     nodes.addFirst(List.of("--role", "gateway"));
-    return start(store, nodes);
+    return start(Store.directory(store), nodes);
   }
 
   private static List<String> asWorker(List<String> flags) {
     return Stream.concat(flags.stream(), Stream.of("--role", "worker")).toList();
   }
 
-  private static Cluster start(Path store, List<List<String>> flagsOfEach)
+  private static Cluster start(Store store, List<List<String>> flagsOfEach)
       throws IOException, InterruptedException {
     Cluster cluster = new Cluster(store);
     try {
@@ -94,7 +99,7 @@ public final class Cluster implements AutoCloseable {
     }
   }
 
-  private static int freePort() throws IOException {
+  public static int freePort() throws IOException {
     try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();
     }

@@ -9,10 +9,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/// One run of the `freshet` launcher. Closing it ends the process.
+/// One run of the `freshet` launcher, or of another program. Closing it ends the process.
 public final class Command implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(30);
   private static final Duration GRACE = Duration.ofSeconds(20);
@@ -23,21 +24,33 @@ public final class Command implements AutoCloseable {
   private final Process process;
   private final Thread reaper;
 
-  private Command(List<String> line) throws IOException {
+  private Command(List<String> line, Map<String, String> environment) throws IOException {
     this.line = line;
     log = Files.createTempFile("freshet-", ".log");
     log.toFile().deleteOnExit();
-    process =
-        new ProcessBuilder(line).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    ProcessBuilder builder = new ProcessBuilder(line);
+    // The developer's own AWS account must play no part.
+    builder.environment().keySet().removeIf(name -> name.startsWith("AWS_"));
+    builder.environment().putAll(environment);
+    process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     process.getOutputStream().close();
     reaper = new Thread(process::destroyForcibly);
     Runtime.getRuntime().addShutdownHook(reaper);
   }
 
   public static Command start(List<String> arguments) throws IOException {
+    return start(arguments, Map.of());
+  }
+
+  static Command start(List<String> arguments, Map<String, String> environment) throws IOException {
     List<String> line = new ArrayList<>(arguments);
     line.addFirst(Checkout.launcher().toString());
-    return new Command(line);
+    return new Command(line, environment);
+  }
+
+  /// Starts a program other than Freshet.
+  public static Command program(List<String> line) throws IOException {
+    return new Command(line, Map.of());
   }
 
   /// Starts `freshet load`.
@@ -95,7 +108,7 @@ public final class Command implements AutoCloseable {
   }
 
   private static void run(String... line) throws IOException, InterruptedException {
-    try (Command command = new Command(List.of(line))) {
+    try (Command command = program(List.of(line))) {
       command.awaitSuccess();
     }
   }

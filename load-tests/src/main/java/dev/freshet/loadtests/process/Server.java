@@ -15,20 +15,25 @@ public record Server(Command process, Client client) implements AutoCloseable {
   /// Starts `freshet serve`, and waits until it is ready.
   public static Server serve(Path store, List<String> flags)
       throws IOException, InterruptedException {
+    return serve(Store.directory(store), flags);
+  }
+
+  public static Server serve(Store store, List<String> flags)
+      throws IOException, InterruptedException {
     return start("serve", store, flags);
   }
 
   /// Starts `freshet demo`, and waits until it is ready.
   public static Server demo(Path store) throws IOException, InterruptedException {
-    return start("demo", store, List.of());
+    return start("demo", Store.directory(store), List.of());
   }
 
-  private static Server start(String command, Path store, List<String> flags)
+  private static Server start(String command, Store store, List<String> flags)
       throws IOException, InterruptedException {
-    List<String> arguments =
-        new ArrayList<>(List.of(command, "--store", store.toString(), "--port", "0"));
+    List<String> arguments = new ArrayList<>(List.of(command, "--port", "0"));
+    arguments.addAll(store.flags());
     arguments.addAll(flags);
-    Command process = Command.start(arguments);
+    Command process = Command.start(arguments, store.environment());
     try {
       return new Server(process, new Client(URI.create(process.awaitOutput(ADDRESS))));
     } catch (IOException | InterruptedException e) {
