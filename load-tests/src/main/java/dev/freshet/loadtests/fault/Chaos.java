@@ -88,6 +88,9 @@ public final class Chaos {
         saboteur.schedule(
             () -> strike(fault, worker), random.nextLong(usualNanos), TimeUnit.NANOSECONDS);
     long nanos = ask(query);
+    while (!struck.isDone()) { // A stopped worker stays so for some seconds.
+      ask(query);
+    }
     struck.get();
     long rerunNanos = ask(query);
     out.printf(
