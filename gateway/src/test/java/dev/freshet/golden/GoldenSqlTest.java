@@ -22,8 +22,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/// Runs each golden file, in a dataset named after it, on one node and on three; with spilling
-/// forced; and with one thread and one credit, where a deadlock would show.
+/// Runs each golden file, in a dataset named after it, on one node and on several; with each way of
+/// planning and with spilling forced; and with one thread and one credit, where a deadlock would
+/// show.
 ///
 /// [GoldenCase] has the format. `-Dgolden=joins` runs only the files whose names contain that text.
 @ParameterizedClass(name = "{0} nodes of {1} threads, {2}")
@@ -33,8 +34,10 @@ import org.junit.jupiter.params.provider.MethodSource;
         """
         1 | 2 | {}
         3 | 2 | {}
+        3 | 2 | {"joins": "shuffle"}
+        1 | 1 | {"exchangeCredit": 1, "joins": "shuffle"}
         1 | 2 | {"alwaysSpill": true}
-        3 | 1 | {"exchangeCredit": 1}
+        3 | 1 | {"exchangeCredit": 1, "fanIn": 2}
         3 | 1 | {"exchangeCredit": 1, "alwaysSpill": true, "joins": "shuffle"}
         2 | 2 | {"alwaysSpill": true, "joins": "broadcast"}
         """)

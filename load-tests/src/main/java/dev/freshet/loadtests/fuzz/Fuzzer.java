@@ -13,8 +13,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/// Runs a range of seeds on Freshet and DuckDB. A seed alone decides its tables and its query.
-/// Every third is made to spill.
+/// Runs a range of seeds on Freshet and DuckDB. A seed alone decides its tables, its query and the
+/// settings that it runs with.
 public final class Fuzzer {
   private static final int SEEDS_PER_DATASET = 1000;
 
@@ -67,11 +67,11 @@ public final class Fuzzer {
       freshet.query("DROP SCHEMA IF EXISTS %1$s CASCADE; CREATE SCHEMA %1$s".formatted(dataset));
       for (Sql statement : tables.statements()) {
         duckDb.execute(statement.duck());
-        ask(dataset, statement, false);
+        ask(dataset, statement, Client.settings());
       }
       for (long seed = firstSeed; seed < endSeed; seed++) {
         Statement query = new Grammar(seed, tables.relations()).queries().statement();
-        Optional<String> problem = problem(query, dataset, seed % 3 == 0, duckDb);
+        Optional<String> problem = problem(query, dataset, settingsFor(seed), duckDb);
         if (problem.isPresent()) {
           failed++;
           report.accept(new Failure(seed, problem.get(), query.sql().google(), query.sql().duck()));
@@ -80,10 +80,23 @@ public final class Fuzzer {
     }
   }
 
-  private Optional<String> problem(Statement query, String dataset, boolean spill, DuckDb duckDb)
+  /// Every fifteen seeds go through each way of planning, with and without spilling.
+  private static ObjectNode settingsFor(long seed) {
+    ObjectNode settings = Client.settings().put("alwaysSpill", seed % 3 == 0);
+    return switch (Math.floorMod(seed, 5)) {
+      case 0 -> settings;
+      case 1 -> settings.put("joins", "shuffle");
+      case 2 -> settings.put("joins", "shuffle").put("exchangeCredit", 1);
+      case 3 -> settings.put("joins", "broadcast");
+      default -> settings.put("fanIn", 2);
+    };
+  }
+
+  private Optional<String> problem(
+      Statement query, String dataset, ObjectNode settings, DuckDb duckDb)
       throws IOException, InterruptedException {
     try {
-      List<List<@Nullable Object>> ours = ask(dataset, query.sql(), spill);
+      List<List<@Nullable Object>> ours = ask(dataset, query.sql(), settings);
       List<List<@Nullable Object>> theirs = duckDb.query(query.sql().duck());
       withRows += theirs.isEmpty() ? 0 : 1;
       return query.ordered()
@@ -101,12 +114,10 @@ public final class Fuzzer {
   }
 
   /// Asks for partials as often as possible: computing them must not disturb the answer.
-  private List<List<@Nullable Object>> ask(String dataset, Sql sql, boolean spill)
+  private List<List<@Nullable Object>> ask(String dataset, Sql sql, ObjectNode settings)
       throws IOException, InterruptedException {
     ObjectNode message = Client.message(sql.google()).put("dataset", dataset);
-    message
-        .put("partialIntervalMs", 0)
-        .set("settings", Client.settings().put("alwaysSpill", spill));
+    message.put("partialIntervalMs", 0).set("settings", settings);
     return freshet.query(message).rows();
   }
 }

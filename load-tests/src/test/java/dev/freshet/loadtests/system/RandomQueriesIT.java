@@ -12,11 +12,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RandomQueriesIT {
-  @ParameterizedTest(name = "on {0} nodes, {2} seeds from {1}")
-  @CsvSource({"1, 1000, 2000", "3, 3000, 1000"})
-  void haveDuckDbsAnswers(int nodes, long firstSeed, int count, @TempDir Path store)
+  @ParameterizedTest(name = "on {0} nodes of {1} threads, {3} seeds from {2}")
+  @CsvSource({"1, 2, 1000, 2000", "3, 2, 3000, 1000", "3, 1, 4000, 500"})
+  void haveDuckDbsAnswers(int nodes, int threads, long firstSeed, int count, @TempDir Path store)
       throws Exception {
-    try (Cluster cluster = Cluster.start(nodes, store, List.of("--memory", "2g"))) {
+    List<String> flags = List.of("--memory", "2g", "--threads", Integer.toString(threads));
+    try (Cluster cluster = Cluster.start(nodes, store, flags)) {
       List<Fuzzer.Failure> failures = new ArrayList<>();
       Fuzzer.Outcome outcome = Fuzzer.run(cluster.gateway(), firstSeed, count, failures::add);
 
