@@ -92,7 +92,8 @@ class ArchitectureTest {
         .that()
         .resideInAPackage(within("cli"))
         .and()
-        .haveNameNotMatching(".*\\.(ServeCommand|DemoCommand|Serving|ServerFlags)(\\$.*)?")
+        .haveNameNotMatching(
+            ".*\\.(ServeCommand|DemoCommand|Serving|ServerFlags|BucketFlags)(\\$.*)?")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(
