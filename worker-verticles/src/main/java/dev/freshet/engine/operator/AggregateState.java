@@ -8,6 +8,7 @@ import dev.freshet.engine.plan.Expr;
 import dev.freshet.engine.plan.Step;
 import dev.freshet.storage.vector.Batch;
 import dev.freshet.storage.vector.Scratch;
+import dev.freshet.storage.vector.Selection;
 import dev.freshet.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -67,6 +68,20 @@ final class AggregateState {
 
   Accumulator accumulator(int measure) {
     return accumulators.get(measure);
+  }
+
+  /// Each row's keys and state, on loan, as if no two rows shared a group. Nothing is kept.
+  Batch statesOfRows(Batch batch) {
+    scratch.reset();
+    int rows = batch.size();
+    Groups apart = new Groups(Selection.all(rows).rows(), rows, rows);
+    List<Vector> columns = batch.columns(keyPositions);
+    for (Step.Measure measure : step.measures()) {
+      Accumulator accumulator = AggregateFunctions.create(measure.aggregation());
+      accumulator.add(apart, batch.columns(measure.inputs()), scratch);
+      columns.add(accumulator.state(0, rows, scratch));
+    }
+    return new Batch(rows, columns);
   }
 
   int groups() {

@@ -87,6 +87,25 @@ class PipelineTest {
   }
 
   @Test
+  void aPartialAggregateStandsAsideOnceItHasFailedToReduce() {
+    long distinct = 600_000;
+    long repeats = 100_000;
+    Batch input =
+        numbers(LongStream.range(0, distinct + repeats).map(row -> Math.min(row, distinct)));
+    Step partial = count(Phase.PARTIAL, List.of(FIRST));
+
+    assertThat(run(input, partial, count(Phase.SINGLE, List.of())))
+        .containsExactly(List.of(distinct + repeats));
+    assertThat(
+            run(
+                input,
+                partial,
+                count(Phase.FINAL, List.of(FIRST)),
+                count(Phase.SINGLE, List.of(new Column(1, INT64)))))
+        .containsExactlyInAnyOrder(List.of(1L, distinct), List.of(repeats, 1L));
+  }
+
+  @Test
   void anAggregateOfNothingHasARowOnlyWithoutKeys() {
     Batch nothing = numbers(LongStream.empty());
 
