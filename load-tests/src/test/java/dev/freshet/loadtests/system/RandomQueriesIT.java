@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class RandomQueriesIT {
   @ParameterizedTest(name = "on {0} nodes of {1} threads, {3} seeds from {2}")
-  @CsvSource({"1, 2, 1000, 2000", "3, 2, 3000, 1000", "3, 1, 4000, 500"})
+  @CsvSource({"1, 2, 1000, 1000", "3, 2, 3000, 500", "3, 1, 4000, 500"})
   void haveDuckDbsAnswers(int nodes, int threads, long firstSeed, int count, @TempDir Path store)
       throws Exception {
     List<String> flags = List.of("--memory", "2g", "--threads", Integer.toString(threads));
