@@ -26,7 +26,7 @@ abstract class BenchmarkCommand implements Callable<Integer> {
   List<Integer> numbers = new ArrayList<>();
 
   @Option(names = "--warmups", description = "Untimed passes over the queries.")
-  int warmups = 5;
+  int warmups = 20;
 
   @Option(names = "--runs", description = "Timed runs of each query.")
   int runs = 7;

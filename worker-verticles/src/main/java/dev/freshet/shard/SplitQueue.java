@@ -14,15 +14,16 @@ final class SplitQueue {
   /// A split, and its number among its stage's.
   record Entry(int id, Split split) {}
 
-  private final int lowWater;
+  private final int laneCount;
   private final Runnable askForMore;
   private final Queue<Entry> entries = new ArrayDeque<>();
   private final List<Task> lanes = new CopyOnWriteArrayList<>();
   private boolean awaitingGrant = true;
   private boolean complete;
+  private int lowWater;
 
   SplitQueue(int lanes, Runnable askForMore) {
-    this.lowWater = lanes;
+    this.laneCount = lanes;
     this.askForMore = askForMore;
   }
 
@@ -34,6 +35,7 @@ final class SplitQueue {
     for (int i = 0; i < grant.ids().size(); i++) {
       entries.add(new Entry(grant.ids().get(i), grant.splits().get(i)));
     }
+    lowWater = Math.max(laneCount, grant.ids().size() / 2);
     awaitingGrant = false;
     complete = grant.last();
     lanes.forEach(Task::wake);

@@ -22,7 +22,8 @@ import java.util.stream.IntStream;
 /// Each split has a home, the shard whose cache is likely to hold it. A shard is given its own
 /// first, and then those of whichever shard has the most left.
 final class SplitDealer {
-  private static final int MAX_SPLITS_PER_LANE = 4;
+  /// A split takes about a millisecond, and asking a busy gateway for more may take several.
+  private static final int MAX_SPLITS_PER_LANE = 32;
 
   private final Topology topology;
   private final Stage stage;

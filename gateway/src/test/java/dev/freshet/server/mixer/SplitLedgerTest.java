@@ -128,7 +128,7 @@ class SplitLedgerTest {
     List<Integer> first = dealer(300, SHARDS).deal("a");
     SplitDealer withoutC = dealer(300, SHARDS.subList(0, 2));
 
-    assertThat(dealer(300, SHARDS.reversed()).deal("a")).isEqualTo(first).hasSize(4);
+    assertThat(dealer(300, SHARDS.reversed()).deal("a")).isEqualTo(first).hasSize(32);
     assertThat(Stream.generate(() -> withoutC.deal("a")).limit(10).flatMap(List::stream))
         .containsAll(first);
   }
