@@ -2,6 +2,7 @@ package dev.freshet.golden;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertAll;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -10,44 +11,56 @@ import dev.freshet.engine.function.aggregate.AggregateFunctions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.PathMatcher;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /// Runs each golden file, in a dataset named after it, on one node and on several; with each way of
 /// planning and with spilling forced; and with one thread and one credit, where a deadlock would
 /// show.
 ///
-/// [GoldenCase] has the format. `-Dgolden=joins` runs only the files whose names contain that text.
-@ParameterizedClass(name = "{0} nodes of {1} threads, {2}")
-@CsvSource(
-    delimiter = '|',
-    textBlock =
-        """
-        1 | 2 | {}
-        3 | 2 | {}
-        3 | 2 | {"joins": "shuffle"}
-        1 | 1 | {"exchangeCredit": 1, "joins": "shuffle"}
-        1 | 2 | {"alwaysSpill": true}
-        3 | 1 | {"exchangeCredit": 1, "fanIn": 2}
-        3 | 1 | {"exchangeCredit": 1, "alwaysSpill": true, "joins": "shuffle"}
-        2 | 2 | {"alwaysSpill": true, "joins": "broadcast"}
-        """)
-record GoldenSqlTest(int nodes, int threads, String settings) {
+/// The files in `once`, whose answers cannot depend on any of that, run in the first mode alone.
+///
+/// [GoldenCase] has the format. `-Dgolden=joins` runs only the files whose names contain that text,
+/// and `-Dmodes=1,7` only those modes.
+@ParameterizedClass(name = "{0}")
+@MethodSource("modes")
+record GoldenSqlTest(Mode mode) {
+  private static final Path FOLDER = Path.of("src/test/resources/golden");
+  private static final List<Mode> MODES =
+      List.of(
+          new Mode(1, 2, "{}"),
+          new Mode(3, 2, "{}"),
+          new Mode(3, 2, "{'joins': 'shuffle'}"),
+          new Mode(1, 1, "{'exchangeCredit': 1, 'joins': 'shuffle'}"),
+          new Mode(1, 2, "{'alwaysSpill': true}"),
+          new Mode(3, 1, "{'exchangeCredit': 1, 'fanIn': 2}"),
+          new Mode(3, 1, "{'exchangeCredit': 1, 'alwaysSpill': true, 'joins': 'shuffle'}"),
+          new Mode(2, 2, "{'alwaysSpill': true, 'joins': 'broadcast'}"));
+
   private static Deployment deployment;
 
+  record Mode(int nodes, int threads, String settings) {}
+
+  static List<Mode> modes() {
+    String wanted = System.getProperty("modes");
+    return wanted == null
+        ? MODES
+        : Stream.of(wanted.split(",")).map(n -> MODES.get(Integer.parseInt(n) - 1)).toList();
+  }
+
   @BeforeParameterizedClassInvocation
-  static void start(int nodes, int threads, String settings, @TempDir Path store)
-      throws IOException {
-    deployment = new Deployment(store, nodes, threads, settings);
+  static void start(Mode mode, @TempDir Path store) throws IOException {
+    deployment = new Deployment(store, mode.nodes, mode.threads, mode.settings.replace('\'', '"'));
   }
 
   @AfterParameterizedClassInvocation
@@ -55,16 +68,20 @@ record GoldenSqlTest(int nodes, int threads, String settings) {
     deployment.close();
   }
 
-  static List<Path> files() throws IOException {
-    try (Stream<Path> files = Files.list(Path.of("src/test/resources/golden"))) {
-      String wanted = System.getProperty("golden", "");
-      return files.filter(file -> file.getFileName().toString().contains(wanted)).sorted().toList();
+  @TestFactory
+  List<DynamicTest> givesTheExpectedAnswers() throws IOException {
+    PathMatcher wanted =
+        FOLDER.getFileSystem().getPathMatcher("glob:*" + System.getProperty("golden", "") + "*");
+    try (Stream<Path> files = Files.walk(FOLDER, mode.equals(modes().getFirst()) ? 2 : 1)) {
+      return files
+          .filter(file -> Files.isRegularFile(file) && wanted.matches(file.getFileName()))
+          .sorted()
+          .map(file -> dynamicTest(file.getFileName().toString(), () -> run(file)))
+          .toList();
     }
   }
 
-  @ParameterizedTest
-  @MethodSource("files")
-  void givesTheExpectedAnswers(Path file) throws Exception {
+  private void run(Path file) throws Exception {
     String dataset = file.getFileName().toString().replace(".test", "");
     send("CREATE SCHEMA `" + dataset + "`");
     assertAll(
@@ -73,7 +90,7 @@ record GoldenSqlTest(int nodes, int threads, String settings) {
                 expected ->
                     () ->
                         check(
-                            "%s:%d in %s".formatted(file.getFileName(), expected.line, this),
+                            "%s:%d in %s".formatted(file.getFileName(), expected.line, mode),
                             expected,
                             deployment.send(dataset, expected.sql, expected.params))));
   }
@@ -93,7 +110,7 @@ record GoldenSqlTest(int nodes, int threads, String settings) {
     Reply sorted = send("SELECT x FROM UNNEST(GENERATE_ARRAY(1, 9)) x ORDER BY -x");
 
     assertThat(sorted.last().at("/stats/spillBytes").asLong() > 0)
-        .isEqualTo(settings.contains("alwaysSpill"));
+        .isEqualTo(mode.settings.contains("alwaysSpill"));
   }
 
   private static Reply send(String sql) throws Exception {
