@@ -1,12 +1,14 @@
 package dev.freshet.loadtests.system;
 
 import static dev.freshet.loadtests.system.Expect.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.loadtests.client.Client;
 import dev.freshet.loadtests.process.Command;
 import dev.freshet.loadtests.process.Server;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -20,6 +22,8 @@ import org.junit.jupiter.api.io.TempDir;
 /// A load that does not finish leaves no row behind, and harms no row that was there.
 class LoadFailureIT {
   private static final String TABLE = "bank.payments";
+  private static final String HEADER = "id,amount,memo\n";
+  private static final int LARGE_BYTES = 256 << 10;
   private static final String CREATE =
       """
       CREATE SCHEMA bank;
@@ -35,13 +39,12 @@ class LoadFailureIT {
     try (Server server = Server.serve(store, List.of("--threads", "1"))) {
       server.client().query(CREATE);
       load(server.client(), payments("acknowledged.csv", 1, 1000));
-      long segmentsBefore = segmentCount();
 
       Path doomed = payments("doomed.csv", 1001, 6_000_000);
       try (Command load = Command.load(server.client().address(), TABLE, doomed)) {
         eventually()
             .ignoreException(UncheckedIOException.class)
-            .until(() -> segmentCount() > segmentsBefore);
+            .until(this::holdsEncodedRowsOfTheLoad);
         server.process().kill();
         assertThat(load.awaitExit()).as(load.output()).isNotZero();
       }
@@ -87,7 +90,7 @@ class LoadFailureIT {
   private Path payments(String name, int firstId, int lastId) throws IOException {
     Path file = files.resolve(name);
     try (Writer csv = Files.newBufferedWriter(file)) {
-      csv.write("id,amount,memo\n");
+      csv.write(HEADER);
       for (int id = firstId; id <= lastId; id++) {
         csv.write(id + "," + id + ".5,payment " + id + "\n");
       }
@@ -95,9 +98,19 @@ class LoadFailureIT {
     return file;
   }
 
-  private long segmentCount() throws IOException {
+  /// A finished segment would be too late a sign: this load's only one comes just before its
+  /// commit.
+  private boolean holdsEncodedRowsOfTheLoad() throws IOException {
     try (Stream<Path> tree = Files.walk(store)) {
-      return tree.filter(path -> path.toString().endsWith(".seg")).count();
+      return tree.anyMatch(file -> file.toFile().length() > LARGE_BYTES && !isUpload(file));
+    }
+  }
+
+  private static boolean isUpload(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return HEADER.equals(new String(in.readNBytes(HEADER.length()), UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 }
