@@ -135,6 +135,7 @@ public final class HazelcastMembership implements Membership {
   private static Member describe(com.hazelcast.cluster.Member member) {
     return new Member(
         member.getAttribute(ID),
+        member.getAddress().getHost() + ":" + member.getAddress().getPort(),
         Role.valueOf(member.getAttribute(ROLE)),
         Integer.parseInt(member.getAttribute(THREADS)));
   }

@@ -14,7 +14,7 @@ public final class LocalMembership implements Membership {
 
   private LocalMembership(int threads) {
     vertx = Vertx.vertx(EventLoops.serving(threads));
-    self = new Member(UUID.randomUUID().toString(), Role.ALL, threads);
+    self = new Member(UUID.randomUUID().toString(), "local", Role.ALL, threads);
   }
 
   public static Future<Membership> start(int threads) {

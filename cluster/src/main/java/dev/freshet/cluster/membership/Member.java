@@ -1,4 +1,8 @@
 package dev.freshet.cluster.membership;
 
-/// A running node. Its id is new at each start, and `threads` is the size of its compute pool.
-public record Member(String id, Role role, int threads) {}
+/// A running node.
+///
+/// @param id new at each start
+/// @param address where it listens for the cluster, which outlasts a restart, as its caches do
+/// @param threads the size of its compute pool
+public record Member(String id, String address, Role role, int threads) {}

@@ -7,7 +7,8 @@ import java.util.Comparator;
 import java.util.List;
 
 /// Places keys on members by rendezvous hashing. Every node gets the same answer, and a member that
-/// joins or leaves moves only its own share, so the others' caches stay useful.
+/// joins or leaves moves only its own share, so the others' caches stay useful. One that restarts
+/// at the same address gets its share back.
 public final class Rendezvous {
   private Rendezvous() {}
 
@@ -17,7 +18,7 @@ public final class Rendezvous {
   }
 
   private static double score(long key, Member member) {
-    long hash = Hashes.mix(Hashes.mix(key) + member.id().hashCode());
+    long hash = Hashes.mix(Hashes.mix(key) + member.address().hashCode());
     double uniform = ((double) (hash >>> 12) + 0.5) * 0x1p-52;
     return -member.threads() / Math.log(uniform);
   }

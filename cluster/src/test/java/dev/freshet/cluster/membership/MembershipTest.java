@@ -45,7 +45,7 @@ class MembershipTest {
             context.succeeding(
                 _ -> {
                   assertThat(alone.members())
-                      .containsExactly(new Member(alone.self().id(), Role.ALL, 3));
+                      .containsExactly(new Member(alone.self().id(), "local", Role.ALL, 3));
                   context.completeNow();
                 }));
   }
@@ -58,14 +58,20 @@ class MembershipTest {
     List<String> departed = new CopyOnWriteArrayList<>();
     gateway.onDeparture(departed::add);
 
-    Membership worker = start(join(freePort(), List.of(HOST + ":" + port), Role.WORKER, 4));
+    int workerPort = freePort();
+    Membership worker = start(join(workerPort, List.of(HOST + ":" + port), Role.WORKER, 4));
     String id = worker.self().id();
     assertThat(worker.members()).containsExactly(gateway.self());
     assertThat(gateway.members()).containsExactly(gateway.self());
 
     worker.vertx().eventBus().consumer(id, message -> message.reply("pong")).completion().await();
     worker.announce().await();
-    await().until(() -> gateway.members().contains(new Member(id, Role.WORKER, 4)));
+    await()
+        .until(
+            () ->
+                gateway
+                    .members()
+                    .contains(new Member(id, HOST + ":" + workerPort, Role.WORKER, 4)));
     assertThat(gateway.vertx().eventBus().request(id, "ping").await().body()).isEqualTo("pong");
     assertThat(worker.members()).hasSize(2).isEqualTo(gateway.members());
 

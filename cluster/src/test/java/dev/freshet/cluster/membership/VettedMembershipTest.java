@@ -87,7 +87,7 @@ class VettedMembershipTest {
 
   /// Stands in for Hazelcast.
   private final class OnOneBus implements Membership {
-    private final Member self = new Member(UUID.randomUUID().toString(), Role.ALL, 1);
+    private final Member self = new Member(UUID.randomUUID().toString(), "local", Role.ALL, 1);
 
     @Override
     public Vertx vertx() {

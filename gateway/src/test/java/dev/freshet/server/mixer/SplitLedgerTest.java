@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 
 class SplitLedgerTest {
   private static final List<Member> SHARDS =
-      Stream.of("a", "b", "c").map(id -> new Member(id, Role.WORKER, 1)).toList();
+      Stream.of("a", "b", "c").map(id -> new Member(id, id, Role.WORKER, 1)).toList();
   private static final Stage SCAN =
       new Stage(
           0,

@@ -32,7 +32,7 @@ import java.util.stream.Stream;
 /// Plans, and the messages that carry them, as bytes: a version, then JSON.
 public final class PlanCodec {
   /// Nodes work together only if this is the same. Raise it with any change to what they exchange.
-  public static final byte VERSION = 1;
+  public static final byte VERSION = 2;
 
   private final ObjectMapper json;
 
