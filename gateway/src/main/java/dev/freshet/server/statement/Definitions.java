@@ -1,10 +1,18 @@
 package dev.freshet.server.statement;
 
-import dev.freshet.sql.analysis.BoundStatement.CreateDataset;
-import dev.freshet.sql.analysis.BoundStatement.CreateTable;
-import dev.freshet.sql.analysis.BoundStatement.CreateView;
-import dev.freshet.sql.analysis.BoundStatement.DropDataset;
-import dev.freshet.sql.analysis.BoundStatement.IfExists;
+import dev.freshet.server.mixer.QueryEvent;
+import dev.freshet.sql.analysis.AnalysisContext;
+import dev.freshet.sql.analysis.BoundDefinition;
+import dev.freshet.sql.analysis.BoundDefinition.CreateDataset;
+import dev.freshet.sql.analysis.BoundDefinition.CreateTable;
+import dev.freshet.sql.analysis.BoundDefinition.CreateView;
+import dev.freshet.sql.analysis.BoundDefinition.DropDataset;
+import dev.freshet.sql.analysis.BoundDefinition.DropTable;
+import dev.freshet.sql.analysis.BoundDefinition.DropView;
+import dev.freshet.sql.analysis.BoundDefinition.IfExists;
+import dev.freshet.sql.planning.PlannedQuery;
+import dev.freshet.sql.relation.Query;
+import dev.freshet.storage.blob.BlobStore;
 import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.catalog.Transaction;
 import dev.freshet.storage.error.FreshetException;
@@ -12,7 +20,9 @@ import dev.freshet.storage.error.Reason;
 import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Entity;
+import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.table.TableName;
+import io.reactivex.rxjava3.core.Flowable;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -20,12 +30,27 @@ import java.util.function.Consumer;
 /// What CREATE and DROP do. Each is one commit, and decides on the version that it commits to.
 final class Definitions {
   private final Catalog catalog;
+  private final BlobStore store;
 
-  Definitions(Catalog catalog) {
+  Definitions(Catalog catalog, BlobStore store) {
     this.catalog = catalog;
+    this.store = store;
   }
 
-  Execution createDataset(CreateDataset create) {
+  Execution run(BoundDefinition statement, AnalysisContext analysis, Queries queries) {
+    return switch (statement) {
+      case CreateTable create ->
+          createTable(create, analysis, queries)
+              .declaring(create.layout().columns().stream().map(TableColumn::field).toList());
+      case CreateDataset create -> createDataset(create);
+      case CreateView create -> createView(create).declaring(create.view().fields());
+      case DropDataset drop -> dropDataset(drop);
+      case DropTable drop -> drop(drop.name(), Entity.Table.class, drop.ifExists());
+      case DropView drop -> drop(drop.name(), Entity.View.class, drop.ifExists());
+    };
+  }
+
+  private Execution createDataset(CreateDataset create) {
     if (create.ifExists() == IfExists.REPLACE) {
       throw FreshetException.notImplemented("CREATE OR REPLACE SCHEMA");
     }
@@ -39,7 +64,7 @@ final class Definitions {
         });
   }
 
-  Execution dropDataset(DropDataset drop) {
+  private Execution dropDataset(DropDataset drop) {
     return commit(
         "DROP_SCHEMA",
         drop.name(),
@@ -50,7 +75,31 @@ final class Definitions {
         });
   }
 
-  Execution createTable(CreateTable create) {
+  private Execution createTable(CreateTable create, AnalysisContext analysis, Queries queries) {
+    Query rows = create.rows();
+    if (rows == null) {
+      return createTable(create);
+    }
+    String type = "CREATE_TABLE_AS_SELECT";
+    TableName name = create.name();
+    // The commit checks these again. Checking now spares a query whose rows would be thrown away.
+    if (!analysis.catalog().exists(name.dataset())) {
+      throw new FreshetException(Reason.NOT_FOUND, "Not found: Dataset " + name.dataset());
+    }
+    Optional<Entity> existing = analysis.catalog().find(name);
+    if (!proceeds(existing, Entity.Table.class, create.ifExists())) {
+      return Execution.ddl(type);
+    }
+    try (var staged = new StagedFiles(store)) {
+      PlannedQuery plan = queries.write(rows, name.dataset(), create.layout(), staged);
+      staged.commit(
+          catalog, name.dataset(), dataset -> createTable(dataset, create, staged.files()));
+      return new Execution(
+          type, List.of(), Flowable.just(new QueryEvent.Done(staged.stages())), plan, null);
+    }
+  }
+
+  private Execution createTable(CreateTable create) {
     return commit(
         "CREATE_TABLE",
         create.name().dataset(),
@@ -68,7 +117,7 @@ final class Definitions {
     return true;
   }
 
-  Execution createView(CreateView create) {
+  private Execution createView(CreateView create) {
     TableName name = create.view().name();
     return commit(
         "CREATE_VIEW",
@@ -80,7 +129,7 @@ final class Definitions {
         });
   }
 
-  Execution drop(TableName name, Class<? extends Entity> kind, boolean ifExists) {
+  private Execution drop(TableName name, Class<? extends Entity> kind, boolean ifExists) {
     return commit(
         kind == Entity.View.class ? "DROP_VIEW" : "DROP_TABLE",
         name.dataset(),

@@ -2,7 +2,10 @@ package dev.freshet.sql.analysis;
 
 import static dev.freshet.storage.error.FreshetException.notImplemented;
 
+import dev.freshet.sql.syntax.Alteration;
+import dev.freshet.sql.syntax.Definition;
 import dev.freshet.sql.syntax.Identifier;
+import dev.freshet.sql.syntax.Manipulation;
 import dev.freshet.sql.syntax.SqlParser;
 import dev.freshet.sql.syntax.Statement;
 import dev.freshet.storage.error.FreshetException;
@@ -41,7 +44,6 @@ public final class Analyzer {
   }
 
   private static BoundStatement bind(Statement statement, Analysis analysis) {
-    DefinitionBinder definitions = new DefinitionBinder(analysis);
     return switch (statement) {
       case Statement.QueryStatement select ->
           new BoundStatement.Select(Results.forClient(analysis, analysis.query(select.query())));
@@ -53,20 +55,9 @@ public final class Analyzer {
       }
       case Statement.Explain explain ->
           new BoundStatement.Explain(bind(explain.statement(), analysis));
-      case Statement.InsertValues insert ->
-          new InsertBinder(analysis, insert.table(), insert.columns()).values(insert.rows());
-      case Statement.InsertQuery insert ->
-          new InsertBinder(analysis, insert.table(), insert.columns()).query(insert.query());
-      case Statement.CreateSchema create -> definitions.createSchema(create);
-      case Statement.CreateTable create -> definitions.createTable(create);
-      case Statement.CreateView create -> definitions.createView(create);
-      case Statement.DropSchema drop ->
-          new BoundStatement.DropDataset(
-              analysis.names().dataset(drop.name()), drop.ifExists(), drop.cascade());
-      case Statement.DropTable drop when drop.view() ->
-          new BoundStatement.DropView(analysis.names().table(drop.name()), drop.ifExists());
-      case Statement.DropTable drop ->
-          new BoundStatement.DropTable(analysis.names().table(drop.name()), drop.ifExists());
+      case Definition definition -> new DefinitionBinder(analysis).bind(definition);
+      case Alteration _ -> throw notImplemented("the ALTER and OPTIMIZE statements");
+      case Manipulation manipulation -> ManipulationBinder.bind(analysis, manipulation);
     };
   }
 }

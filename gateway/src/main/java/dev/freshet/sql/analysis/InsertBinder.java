@@ -9,10 +9,10 @@ import dev.freshet.sql.analysis.BoundQuery.Output;
 import dev.freshet.sql.relation.Expressions;
 import dev.freshet.sql.relation.Relation;
 import dev.freshet.sql.syntax.Identifier;
+import dev.freshet.sql.syntax.Manipulation;
 import dev.freshet.sql.syntax.Path;
 import dev.freshet.sql.syntax.SqlExpression;
 import dev.freshet.sql.syntax.SqlQuery;
-import dev.freshet.sql.syntax.Statement;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.Field;
 import dev.freshet.storage.table.TableColumn;
@@ -39,12 +39,12 @@ final class InsertBinder {
             .stream().map(TableColumn::field).toList();
   }
 
-  BoundStatement values(List<Statement.Row> rows) {
+  BoundStatement values(List<Manipulation.Row> rows) {
     Deferred deferred = new Deferred(analysis);
     var binder = new ExpressionBinder(analysis, Scope.EMPTY, deferred, "INSERT VALUES", null);
     List<List<Expr>> plain = new ArrayList<>();
     List<BoundQuery> inputs = new ArrayList<>();
-    for (Statement.Row row : rows) {
+    for (Manipulation.Row row : rows) {
       List<Expr> values = row(row, binder);
       if (values.stream().allMatch(value -> Expressions.columns(value).isEmpty())) {
         plain.add(values);
@@ -83,17 +83,20 @@ final class InsertBinder {
     return Results.rename(converted, targets.stream().map(Field::name).toList());
   }
 
-  private List<Expr> row(Statement.Row row, ExpressionBinder binder) {
-    if (row.values().size() != targets.size()) {
+  private List<Expr> row(Manipulation.Row row, ExpressionBinder binder) {
+    if (row.cells().size() != targets.size()) {
       throw invalidQuery(
               "Inserted row has wrong column count; Has %d, expected %d"
-                  .formatted(row.values().size(), targets.size()))
+                  .formatted(row.cells().size(), targets.size()))
           .at(row.position());
     }
     List<Expr> values = new ArrayList<>(targets.size());
     for (Field target : targets) {
-      SqlExpression value = row.values().get(values.size());
-      values.add(binder.bindAs(value, target.type(), found -> mismatch("Value", found, target)));
+      SqlExpression value = row.cells().get(values.size()).value();
+      values.add(
+          value == null
+              ? new Literal(null, target.type())
+              : binder.bindAs(value, target.type(), found -> mismatch("Value", found, target)));
     }
     return values;
   }
@@ -112,7 +115,8 @@ final class InsertBinder {
       Expr value = index < 0 ? new Literal(null, column.type()) : columns.get(index);
       outputs.add(Output.of(column.name(), rows.column(column.name(), value)));
     }
-    return new BoundStatement.Insert(table, Results.finish(analysis, rows.finish(outputs, false)));
+    return new BoundManipulation.Insert(
+        table, Results.finish(analysis, rows.finish(outputs, false)));
   }
 
   private static List<Output> outputs(List<Column> columns) {

@@ -112,7 +112,7 @@ final class QueryBuilder {
         select.DISTINCT() != null,
         select.AS() == null ? SelectAs.COLUMNS : as,
         Trees.map(select.selectItem(), QueryBuilder::selectItem),
-        from == null ? null : joins(from, from.fromItem(), from.join()),
+        from == null ? null : from(from),
         ExpressionBuilder.optional(select.where),
         groupBy == null
             ? null
@@ -136,6 +136,10 @@ final class QueryBuilder {
     return new Replacement(
         ExpressionBuilder.expression(replacement.expression()),
         Trees.identifier(replacement.identifier()));
+  }
+
+  static FromItem from(JoinsContext from) {
+    return joins(from, from.fromItem(), from.join());
   }
 
   private static FromItem joins(
@@ -174,7 +178,7 @@ final class QueryBuilder {
     return join.JOIN() == null ? JoinOperator.CROSS : JoinOperator.INNER;
   }
 
-  private static FromItem fromItem(FromItemContext item) {
+  static FromItem fromItem(FromItemContext item) {
     Position position = Trees.position(item);
     return switch (item) {
       case PathItemContext path ->
@@ -193,7 +197,7 @@ final class QueryBuilder {
     };
   }
 
-  private static @Nullable Identifier alias(@Nullable AliasContext alias) {
+  static @Nullable Identifier alias(@Nullable AliasContext alias) {
     return alias == null ? null : Trees.identifier(alias.identifier());
   }
 

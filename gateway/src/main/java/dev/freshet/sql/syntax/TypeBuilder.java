@@ -33,12 +33,12 @@ final class TypeBuilder {
         Trees.map(struct.structField(), field -> field(field.identifier(), field.fieldType())));
   }
 
-  static FieldDefinition field(@Nullable IdentifierContext name, FieldTypeContext field) {
+  private static FieldDefinition field(@Nullable IdentifierContext name, FieldTypeContext field) {
     return new FieldDefinition(
         Trees.position(name == null ? field : name),
         name == null ? null : Trees.name(name.getStart()),
         type(field.type()),
         field.NOT() != null,
-        StatementBuilder.options(field.optionList()));
+        DefinitionBuilder.options(field.optionList()));
   }
 }

@@ -54,29 +54,22 @@ final class UnbuiltSyntax {
           feature("@@\\w+", "system variables"),
           feature("(?:YEAR|MONTH|DAY|HOUR|MINUTE) TO \\w+", "the INTERVAL type"),
           feature("RANGE < \\w+", "the RANGE type"),
-          feature("(PRIMARY|FOREIGN) KEY(?: \\( \\w+| NOT)?", "$1 KEY"),
-          feature("REFERENCES " + PATH + " \\(", "FOREIGN KEY"),
           feature("DEFAULT COLLATE", "COLLATE"),
-          endingAtStop(
-              "[(,] \\w+ \\w+(?: [(<].* [)>])?(?: NOT NULL)? DEFAULT", "default values of columns"),
           feature("WITH (CONNECTION|PARTITION COLUMNS)", "WITH $1"),
           feature("VIEW [^()]+ \\([^()]+ OPTIONS", "options on a view's columns"),
-          feature(
-              CREATE + "TABLE (?:IF NOT EXISTS )?" + PATH + " (LIKE|COPY|CLONE)",
-              "CREATE TABLE $1"),
+          feature(CREATE + "TABLE (?:IF NOT EXISTS )?" + PATH + " (CLONE)", "CREATE TABLE $1"),
           feature(CREATE + "TEMP(?:ORARY)? TABLE", "temporary tables"),
           feature(CREATE + "TABLE FUNCTION \\w+", "CREATE TABLE FUNCTION"),
           feature("; DROP TABLE FUNCTION \\w+", "DROP TABLE FUNCTION"),
           feature(
-              "; (CREATE|DROP) (?:OR REPLACE )?(?:TEMP(?:ORARY)? )?((?:AGGREGATE )?FUNCTION"
+              "; (CREATE|DROP|ALTER) (?:OR REPLACE )?(?:TEMP(?:ORARY)? )?((?:AGGREGATE )?FUNCTION"
                   + "|PROCEDURE|MODEL|MATERIALIZED VIEW|(?:EXTERNAL|SNAPSHOT) (?:TABLE|SCHEMA)"
                   + "|(?:SEARCH|VECTOR) INDEX|(?:ALL )?ROW ACCESS POLIC(?:Y|IES)|PROPERTY GRAPH"
+                  + "|ORGANIZATION|PROJECT|BI_CAPACITY"
                   + "|CAPACITY|RESERVATION|ASSIGNMENT|CONNECTION|DATA_POLICY)",
               "$1 $2"),
           feature(
-              ";(?: EXPLAIN)?"
-                  + " (UPDATE|DELETE|MERGE|TRUNCATE|ALTER|UNDROP|OPTIMIZE|GRANT|REVOKE|EXPORT"
-                  + "|LOAD|ASSERT|CALL|COMMIT|ROLLBACK)",
+              ";(?: EXPLAIN)? (UNDROP|GRANT|REVOKE|EXPORT|LOAD|ASSERT|CALL|COMMIT|ROLLBACK)",
               "the $1 statement"),
           feature(
               ";(?: \\w+ :)? (DECLARE|SET|BEGIN|IF|CASE|LOOP|WHILE|REPEAT|FOR|BREAK|LEAVE|CONTINUE"

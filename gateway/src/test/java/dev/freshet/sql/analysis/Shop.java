@@ -60,11 +60,11 @@ final class Shop implements CatalogView {
     BoundStatement last = null;
     for (Statement statement : SqlParser.parseScript(script)) {
       last = Analyzer.analyze(statement, context);
-      if (last instanceof BoundStatement.CreateTable table) {
+      if (last instanceof BoundDefinition.CreateTable table) {
         entities.put(
             table.name(),
             new Entity.Table("id", table.name(), table.layout(), table.metadata(), List.of()));
-      } else if (last instanceof BoundStatement.CreateView view) {
+      } else if (last instanceof BoundDefinition.CreateView view) {
         entities.put(view.view().name(), view.view());
       }
     }

@@ -28,7 +28,7 @@ class StatementBindingTest {
 
   @Test
   void bindsATablesDefinition() {
-    BoundStatement.CreateTable table =
+    BoundDefinition.CreateTable table =
         create(
             """
             CREATE TABLE IF NOT EXISTS t (
@@ -46,7 +46,7 @@ class StatementBindingTest {
     assertThat(table.layout().partitioning()).isEqualTo(new Partitioning.ByTime(2, Unit.HOUR));
     assertThat(table.layout().clustering()).containsExactly(3, 2);
     assertThat(table.metadata().labels()).isEqualTo(Map.of("team", "data"));
-    assertThat(table.ifExists()).isEqualTo(BoundStatement.IfExists.SKIP);
+    assertThat(table.ifExists()).isEqualTo(BoundDefinition.IfExists.SKIP);
   }
 
   @Test
@@ -68,7 +68,7 @@ class StatementBindingTest {
   @Test
   void insertsEveryColumnInTheTablesOrder() {
     Query rows =
-        ((BoundStatement.Insert)
+        ((BoundManipulation.Insert)
                 shop.run("INSERT cities (id, city) VALUES (1, 'a'), (0.1, DEFAULT)"))
             .rows();
     var project = (Relation.Project) rows.root();
@@ -124,7 +124,7 @@ class StatementBindingTest {
     assertThatThrownBy(() -> shop.run(script)).hasMessageStartingWith(message);
   }
 
-  private BoundStatement.CreateTable create(String sql) {
-    return (BoundStatement.CreateTable) shop.run(sql);
+  private BoundDefinition.CreateTable create(String sql) {
+    return (BoundDefinition.CreateTable) shop.run(sql);
   }
 }

@@ -13,6 +13,8 @@ import dev.freshet.server.mixer.Reporting;
 import dev.freshet.shard.NodeRuntime;
 import dev.freshet.sql.analysis.AnalysisContext;
 import dev.freshet.sql.analysis.Analyzer;
+import dev.freshet.sql.analysis.BoundDefinition;
+import dev.freshet.sql.analysis.BoundManipulation;
 import dev.freshet.sql.analysis.BoundStatement;
 import dev.freshet.sql.analysis.CatalogView;
 import dev.freshet.sql.relation.Query;
@@ -168,7 +170,7 @@ final class Warehouse implements CatalogView, AutoCloseable {
 
   private void execute(Statement statement) {
     switch (bind(statement)) {
-      case BoundStatement.CreateTable it -> {
+      case BoundDefinition.CreateTable it -> {
         Entity.Table table =
             new Entity.Table(it.name().table(), it.name(), it.layout(), it.metadata(), List.of());
         tables.put(it.name(), table);
@@ -177,7 +179,7 @@ final class Warehouse implements CatalogView, AutoCloseable {
           insert(table, it.rows());
         }
       }
-      case BoundStatement.Insert it -> insert(it.table(), it.rows());
+      case BoundManipulation.Insert it -> insert(it.table(), it.rows());
       default -> throw new IllegalArgumentException("Only CREATE TABLE and INSERT are supported");
     }
   }

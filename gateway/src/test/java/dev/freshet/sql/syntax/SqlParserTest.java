@@ -68,7 +68,7 @@ class SqlParserTest {
   void keepsAViewsOwnText() {
     var view =
         SqlParser.parseScript("; CREATE VIEW v AS SELECT '😀' /* a */ AS a -- b\n;;").getFirst();
-    assertThat(((Statement.CreateView) view).sql()).isEqualTo("SELECT '😀' /* a */ AS a");
+    assertThat(((Definition.CreateView) view).sql()).isEqualTo("SELECT '😀' /* a */ AS a");
   }
 
   @ParameterizedTest
@@ -116,11 +116,8 @@ class SqlParserTest {
           SELECT * FROM shop.recent(1) -> table functions
           SELECT CAST(a AS STRING FORMAT 'YYYY') -> CAST with FORMAT
           SELECT 1 FULL UNION ALL BY NAME SELECT 2 -> set operations by column name
-          SELECT 1; update t SET a = 1 WHERE TRUE -> the UPDATE statement
+          SELECT 1; undrop schema s -> the UNDROP statement
           DECLARE a INT64 -> scripting (DECLARE)
-          CREATE TABLE t (a INT64, PRIMARY KEY (a) NOT ENFORCED) -> PRIMARY KEY
-          CREATE TABLE t (a INT64 PRIMARY KEY NOT ENFORCED) -> PRIMARY KEY
-          CREATE TABLE t (a INT64 DEFAULT 1) -> default values of columns
           CREATE OR REPLACE TEMP FUNCTION f() AS (1) -> CREATE FUNCTION
           CREATE TABLE a-b.c.d CLONE e -> CREATE TABLE CLONE
           """)

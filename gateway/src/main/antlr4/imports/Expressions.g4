@@ -1,0 +1,52 @@
+// Expressions, from the loosest binding to the tightest, and types.
+parser grammar Expressions;
+
+expression: conjunction (OR conjunction)*;
+conjunction: predicate (AND predicate)*;
+predicate: NOT* arithmetic test?;
+test
+    : operator=('=' | '!=' | '<>' | '<' | '<=' | '>' | '>=') arithmetic                # comparison
+    | NOT? BETWEEN arithmetic AND arithmetic                                           # between
+    | NOT? LIKE arithmetic                                                             # like
+    | NOT? IN (UNNEST '(' expression ')' | '(' query ')' | '(' expressions ')')        # in
+    | IS NOT? (NULL | UNKNOWN | TRUE | FALSE | DISTINCT FROM arithmetic)               # is
+    ;
+
+// ExpressionBuilder applies precedence. `>>` is two tokens, since it also closes nested types.
+arithmetic: operand (binaryOperator operand)*;
+binaryOperator: '*' | '/' | '||' | '+' | '-' | '<<' | '>' '>' | '&' | '^' | '|';
+operand: signs+=('+' | '-' | '~')* primary suffix*;
+suffix: '.' word | '[' expression ']' | arguments;
+
+primary
+    : value=(NULL | TRUE | FALSE | INTEGER | FLOAT)                              # simpleLiteral
+    | STRING+                                                                    # stringLiteral
+    | BYTES+                                                                     # bytesLiteral
+    | identifier STRING?                                                         # nameOrTypedLiteral
+    | (NAMED_PARAMETER | POSITIONAL_PARAMETER)                                   # parameter
+    | name=(IF | LEFT | RIGHT | COLLATE | GROUPING | RANGE) arguments            # keywordCall
+    | CASE subject=expression? when+ (ELSE otherwise=expression)? END            # case
+    | (CAST | SAFE_CAST) '(' expression AS type ')'                              # cast
+    | EXTRACT '(' expression FROM expression (AT TIME ZONE expression)? ')'      # extract
+    | INTERVAL expression identifier                                             # interval
+    | (ARRAY ('<' type '>')?)? '[' expressions? ']'                              # array
+    | (STRUCT | structType) '(' (structArgument (',' structArgument)*)? ')'      # struct
+    | (ARRAY | EXISTS)? '(' query ')'                                            # subquery
+    | '(' expressions ')'                                                        # parenthesized
+    ;
+
+expressions: expression (',' expression)*;
+when: WHEN expression THEN expression;
+structArgument: expression (AS identifier)?;
+arguments: '(' (all='*' | DISTINCT? expressions ((IGNORE | RESPECT) NULLS)? orderBy? limit?)? ')';
+
+// Types
+
+type
+    : ARRAY '<' type '>'
+    | structType
+    | (identifier | INTERVAL) ('(' INTEGER (',' INTEGER)* ')')?
+    ;
+structType: STRUCT ('<>' | '<' (structField (',' structField)*)? '>');
+structField: identifier? fieldType;
+fieldType: type (NOT NULL)? optionList?;
