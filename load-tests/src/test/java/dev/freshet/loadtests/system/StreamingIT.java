@@ -7,11 +7,14 @@ import static dev.freshet.loadtests.system.Expect.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.freshet.loadtests.client.Client;
 import dev.freshet.loadtests.client.Result;
 import dev.freshet.loadtests.client.Stream;
 import dev.freshet.loadtests.oracle.Answers;
+import dev.freshet.loadtests.process.Footprint;
 import dev.freshet.loadtests.process.Server;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -26,12 +29,14 @@ import org.junit.jupiter.api.io.TempDir;
 class StreamingIT {
   private static final String EVERYTHING = "SELECT * FROM air.flights";
 
+  @TempDir static Path spills;
+
   private static Server server;
   private static Client client;
 
   @BeforeAll
   static void start(@TempDir Path store) throws Exception {
-    server = Server.serve(store, List.of("--threads", "2"));
+    server = Server.serve(store, List.of("--threads", "2", "--spill-dir", spills.toString()));
     client = server.client();
     Flights.load(client);
   }
@@ -122,6 +127,40 @@ class StreamingIT {
       eventually().until(() -> client.metric(CHARGED_BYTES) > 0);
     }
     Expect.idle(client);
+  }
+
+  @Test
+  void cancelFreesTheFilesOfASpill() throws Exception {
+    try (Stream stream = client.stream();
+        Footprint process = new Footprint(server.process().pid())) {
+      stream.send(spillingSort().put("credit", 0));
+      eventually().until(() -> process.openFilesIn(spills) > 0);
+
+      stream.cancel();
+
+      assertStopped(stream);
+      eventually().until(() -> process.openFilesIn(spills) == 0);
+    }
+  }
+
+  @Test
+  void aSpillFolderThatFailsIsNamedAndWorksAgainOnceMended() throws Exception {
+    Files.delete(spills);
+    try (Stream stream = client.stream()) {
+      stream.send(spillingSort());
+      JsonNode error = stream.readThrough("error").getLast();
+      Files.createDirectory(spills);
+
+      assertThat(error.path("reason").asText()).isEqualTo("resourcesExceeded");
+      assertThat(error.path("message").asText()).contains(spills.toString(), "--spill-dir");
+      stream.send(spillingSort());
+      assertThat(stream.readThrough("rows").getLast().path("rows")).isNotEmpty();
+    }
+  }
+
+  private static ObjectNode spillingSort() {
+    return Client.message(EVERYTHING + " ORDER BY delay")
+        .set("settings", Client.settings().put("memoryBytes", 16 << 20));
   }
 
   private static void assertStopped(Stream stream) throws Exception {

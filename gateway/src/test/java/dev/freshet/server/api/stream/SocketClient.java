@@ -54,12 +54,21 @@ final class SocketClient implements AutoCloseable {
     return TestNode.parse(requireNonNull(received.poll(30, TimeUnit.SECONDS), "no frame came"));
   }
 
+  /// Whether a `done` or an `error` waits to be read.
+  boolean hasEnded() {
+    return received.stream().map(TestNode::parse).anyMatch(SocketClient::isLast);
+  }
+
+  private static boolean isLast(JsonNode frame) {
+    return Set.of("done", "error").contains(type(frame));
+  }
+
   /// The frames up to the next `done` or `error`.
   List<JsonNode> rest() throws InterruptedException {
     List<JsonNode> frames = new ArrayList<>();
     do {
       frames.add(next());
-    } while (!Set.of("done", "error").contains(type(frames.getLast())));
+    } while (!isLast(frames.getLast()));
     return frames;
   }
 
