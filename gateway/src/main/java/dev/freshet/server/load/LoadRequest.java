@@ -1,6 +1,8 @@
 package dev.freshet.server.load;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.freshet.server.destination.DestinationOptions;
+import dev.freshet.server.destination.DestinationOptions.WriteDisposition;
 import dev.freshet.server.json.JsonFields;
 import dev.freshet.server.json.RestSchema;
 import dev.freshet.storage.error.FreshetException;
@@ -8,10 +10,7 @@ import dev.freshet.storage.format.CsvDialect;
 import dev.freshet.storage.format.CsvOptions;
 import dev.freshet.storage.format.CsvOptions.Matching;
 import dev.freshet.storage.format.Notation;
-import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Field;
-import dev.freshet.storage.table.Metadata;
-import dev.freshet.storage.table.TableName;
 import java.nio.charset.Charset;
 import java.util.EnumSet;
 import java.util.List;
@@ -25,27 +24,11 @@ import org.jspecify.annotations.Nullable;
 /// @param schema empty if none was given
 /// @param files how the upload divides into files, which lie end to end
 record LoadRequest(
-    TableName table,
+    DestinationOptions destination,
     List<Field> schema,
-    boolean mayCreate,
-    WriteDisposition disposition,
-    Arrangement arrangement,
-    Metadata metadata,
     List<UploadedFile> files,
     Charset encoding,
     CsvOptions csv) {
-
-  /// What becomes of a table that is there already.
-  enum WriteDisposition {
-    WRITE_APPEND,
-    WRITE_EMPTY,
-    WRITE_TRUNCATE,
-    WRITE_TRUNCATE_DATA;
-
-    boolean replaces() {
-      return this == WRITE_TRUNCATE || this == WRITE_TRUNCATE_DATA;
-    }
-  }
 
   record UploadedFile(String name, long bytes) {}
 
@@ -59,21 +42,11 @@ record LoadRequest(
     if (load.count("maxBadRecords", 0) > 0) {
       throw FreshetException.notImplemented("the option configuration.load.maxBadRecords");
     }
-    Map<String, Boolean> creations = Map.of("CREATE_IF_NEEDED", true, "CREATE_NEVER", false);
-    Map<String, WriteDisposition> writes =
-        Map.of(
-            "WRITE_APPEND", WriteDisposition.WRITE_APPEND,
-            "WRITE_EMPTY", WriteDisposition.WRITE_EMPTY,
-            "WRITE_TRUNCATE", WriteDisposition.WRITE_TRUNCATE,
-            "WRITE_TRUNCATE_DATA", WriteDisposition.WRITE_TRUNCATE_DATA);
     LoadRequest request =
         new LoadRequest(
-            table(project, load.object("destinationTable")),
+            DestinationOptions.parse(
+                load, project, WriteDisposition.WRITE_APPEND, own.text("partitionBy")),
             load.has("schema") ? RestSchema.fromJson(load.get("schema")) : List.of(),
-            choice(load, "createDisposition", creations, true),
-            choice(load, "writeDisposition", writes, WriteDisposition.WRITE_APPEND),
-            Arrangement.parse(load, own.text("partitionBy")),
-            metadata(load.object("destinationTableProperties")),
             files(own, uploadBytes),
             encoding(load.text("encoding", "UTF-8")),
             csv(load, own));
@@ -82,27 +55,6 @@ record LoadRequest(
     load.refuseUnbuilt();
     own.refuseUnknown();
     return request;
-  }
-
-  private static TableName table(String project, JsonFields reference) {
-    String table = reference.requiredText("tableId");
-    if (table.contains("$")) {
-      throw FreshetException.notImplemented("loading into a partition decorator, " + table);
-    }
-    return new DatasetName(
-            reference.text("projectId", project), reference.requiredText("datasetId"))
-        .table(table);
-  }
-
-  private static Metadata metadata(JsonFields properties) {
-    Metadata metadata =
-        new Metadata(
-            properties.text("description"),
-            properties.text("friendlyName"),
-            null,
-            properties.texts("labels"));
-    properties.refuseUnbuilt();
-    return metadata;
   }
 
   private static List<UploadedFile> files(JsonFields own, long uploadBytes) {

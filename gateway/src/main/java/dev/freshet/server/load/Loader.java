@@ -10,6 +10,7 @@ import dev.freshet.engine.plan.Split;
 import dev.freshet.engine.plan.Stage;
 import dev.freshet.engine.plan.Stage.Placement;
 import dev.freshet.engine.plan.Step;
+import dev.freshet.server.destination.Destination;
 import dev.freshet.server.mixer.Mixer;
 import dev.freshet.server.mixer.Reporting;
 import dev.freshet.server.statement.StagedFiles;
@@ -50,8 +51,8 @@ public final class Loader {
       String project, JsonNode configuration, Path upload, Environment environment) {
     long uploadBytes = upload.toFile().length();
     LoadRequest request = LoadRequest.parse(project, configuration, uploadBytes);
-    Destination destination = Destination.find(catalog, request);
-    List<Field> known = destination.fileFields();
+    Destination destination = Destination.find(catalog, request.destination());
+    List<Field> known = fileFields(request, destination);
     try (StagedFiles written = new StagedFiles(store);
         StoredUpload stored = new StoredUpload(store, Longs.instant(environment.startMicros()))) {
       stored.deleteStale();
@@ -59,7 +60,7 @@ public final class Loader {
       CsvPlanner planner = new CsvPlanner(store, request.csv(), PART_BYTES);
       CsvInput input = known.isEmpty() ? planner.infer(files) : planner.fit(files, known);
       Layout layout = destination.layout(input.fields());
-      Step.Write write = new Step.Write(request.table().dataset(), layout);
+      Step.Write write = new Step.Write(request.destination().table().dataset(), layout);
       PlannedQuery plan = plan(input.filling(Destination.fieldsOf(layout)), write, environment);
       written.collect(mixer.run(plan, mixer.shards(), Reporting.NONE));
       written.commit(
@@ -79,6 +80,25 @@ public final class Loader {
               || failure.getCause() instanceof InterruptedException;
       throw cancelled ? new FreshetException(Reason.STOPPED, "The load was cancelled") : failure;
     }
+  }
+
+  /// The columns that the files have. Empty if they are to be inferred.
+  private static List<Field> fileFields(LoadRequest request, Destination destination) {
+    if (!request.schema().isEmpty()) {
+      // The table's own spelling and limits, where it has the column.
+      List<Field> stored = Destination.fieldsOf(destination.layout(request.schema()));
+      return request.schema().stream()
+          .flatMap(given -> stored.stream().filter(f -> f.name().equalsIgnoreCase(given.name())))
+          .toList();
+    }
+    if (request.csv().autodetect() && !destination.keepsSchema()) {
+      return List.of();
+    }
+    if (destination.existing() == null) {
+      throw FreshetException.invalid(
+          "No schema specified on job or table. Give a schema, or set autodetect");
+    }
+    return destination.existingFields();
   }
 
   private static PlannedQuery plan(CsvInput input, Step.Write write, Environment environment) {

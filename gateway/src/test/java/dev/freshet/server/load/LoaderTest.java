@@ -8,6 +8,8 @@ import dev.freshet.cluster.membership.LocalMembership;
 import dev.freshet.engine.function.Environment;
 import dev.freshet.engine.plan.PlanCodec;
 import dev.freshet.engine.plan.Split;
+import dev.freshet.server.destination.Arrangement;
+import dev.freshet.server.destination.Destination;
 import dev.freshet.server.json.Json;
 import dev.freshet.server.mixer.Mixer;
 import dev.freshet.shard.NodeRuntime;

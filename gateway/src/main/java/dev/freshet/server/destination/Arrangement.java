@@ -1,4 +1,4 @@
-package dev.freshet.server.load;
+package dev.freshet.server.destination;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.freshet.server.json.JsonFields;
@@ -16,29 +16,29 @@ import org.jspecify.annotations.Nullable;
 
 /// A table's partitioning and clustering, by column names. It becomes a [Layout] by way of SQL, so
 /// that CREATE TABLE's rules are the only ones.
-record Arrangement(@Nullable PartitionBy partitionBy, List<String> clusterBy) {
+public record Arrangement(@Nullable PartitionBy partitionBy, List<String> clusterBy) {
   /// The ways to ask for partitions.
-  sealed interface PartitionBy {}
+  public sealed interface PartitionBy {}
 
-  record Expression(String sql) implements PartitionBy {}
+  public record Expression(String sql) implements PartitionBy {}
 
-  record Time(String column, Partitioning.Unit unit) implements PartitionBy {}
+  public record Time(String column, Partitioning.Unit unit) implements PartitionBy {}
 
-  record Range(String column, long start, long end, long interval) implements PartitionBy {}
+  public record Range(String column, long start, long end, long interval) implements PartitionBy {}
 
-  static Arrangement parse(JsonFields load, @Nullable String expression) {
-    boolean byTime = load.has("timePartitioning");
-    boolean byRange = load.has("rangePartitioning");
+  public static Arrangement parse(JsonFields json, @Nullable String expression) {
+    boolean byTime = json.has("timePartitioning");
+    boolean byRange = json.has("rangePartitioning");
     if ((byTime && byRange) || (expression != null && (byTime || byRange))) {
       throw FreshetException.invalid("A table can be partitioned in only one way");
     }
     PartitionBy partitionBy = expression == null ? null : new Expression(expression);
     if (byTime) {
-      partitionBy = time(load.object("timePartitioning"));
+      partitionBy = time(json.object("timePartitioning"));
     } else if (byRange) {
-      partitionBy = range(load.object("rangePartitioning"));
+      partitionBy = range(json.object("rangePartitioning"));
     }
-    JsonFields clustering = load.object("clustering");
+    JsonFields clustering = json.object("clustering");
     JsonNode names = clustering.get("fields");
     if (!JsonFields.isAbsent(names) && !names.isArray()) {
       throw clustering.invalid("fields", "an array of column names");
@@ -77,7 +77,7 @@ record Arrangement(@Nullable PartitionBy partitionBy, List<String> clusterBy) {
     }
   }
 
-  static Arrangement of(Layout layout) {
+  public static Arrangement of(Layout layout) {
     PartitionBy partitionBy =
         switch (layout.partitioning()) {
           case null -> null;
@@ -104,7 +104,7 @@ record Arrangement(@Nullable PartitionBy partitionBy, List<String> clusterBy) {
         clusterBy.isEmpty() ? other.clusterBy : clusterBy);
   }
 
-  Layout layout(List<Field> fields) {
+  public Layout layout(List<Field> fields) {
     String sql = partitionSql(fields);
     try {
       return Analyzer.layout(fields, sql, clusterBy);
