@@ -72,7 +72,7 @@ class ShardVerticleTest {
     DataFile file = writer.finish().getFirst();
     splits =
         IntStream.range(0, 3)
-            .<Split>mapToObj(group -> new Split.OfSegment(new SegmentSplit(file, group, 0, 10)))
+            .<Split>mapToObj(group -> new Split.OfSegment(new SegmentSplit(file, 10 * group, 10)))
             .toList();
     node =
         LocalMembership.start(2)

@@ -53,7 +53,7 @@ class SplitLedgerTest {
         new Topology("query", plan, "gateway", shards, true),
         SCAN,
         IntStream.range(0, splits)
-            .<Split>mapToObj(group -> new Split.OfSegment(new SegmentSplit(file, group, 0, 1)))
+            .<Split>mapToObj(group -> new Split.OfSegment(new SegmentSplit(file, group, 1)))
             .toList(),
         false);
   }

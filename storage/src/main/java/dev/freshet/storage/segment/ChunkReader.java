@@ -8,20 +8,25 @@ import dev.freshet.storage.vector.Vector;
 public final class ChunkReader {
   private final ValueReader values;
   private final long bytes;
+  private final int origin;
+  private final int size;
 
-  ChunkReader(ValueReader values, long bytes) {
+  /// Takes the position in the file of the chunk's first row, and how many it has.
+  ChunkReader(ValueReader values, long bytes, int origin, int size) {
     this.values = values;
     this.bytes = bytes;
+    this.origin = origin;
+    this.size = size;
   }
 
-  /// The values of the rows `firstRow + rows[i]`. Dictionary-coded strings come with the same
-  /// dictionary object every time.
+  /// The values at the file's positions `firstRow + rows[i]`. Dictionary-coded strings come with
+  /// the same dictionary object every time.
   public Vector read(int firstRow, Selection rows, Allocator allocator) {
-    return values.read(firstRow, rows, allocator);
+    return values.read(firstRow - origin, rows, allocator);
   }
 
-  /// The chunk's stored size.
-  public long bytes() {
-    return bytes;
+  /// The share of the chunk's stored size that this many of its rows have.
+  public long bytes(int rows) {
+    return Math.ceilDiv(bytes * rows, size);
   }
 }

@@ -9,14 +9,16 @@ import dev.freshet.storage.vector.FlatVector;
 import dev.freshet.storage.vector.LongVector;
 import dev.freshet.storage.vector.StructVector;
 import dev.freshet.storage.vector.VectorBuilder;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// A column's statistics, and where its chunks lie. It is stored as a chunk of [#type], with a row
-/// for each row group.
+/// for each range.
 ///
-/// @param bounds for each row group, the offset in the file of each part, then the end of the last
+/// @param bounds for the first range of each row group, the offset in the file of each part, then
+///   the end of the last; empty for the others
 record ColumnIndex(ArrayVector bounds, ColumnStatistics statistics) {
   static StructType type(Type column) {
     Type sum = column == ScalarType.FLOAT64 ? ScalarType.FLOAT64 : ScalarType.NUMERIC;
@@ -30,33 +32,33 @@ record ColumnIndex(ArrayVector bounds, ColumnStatistics statistics) {
             new StructType.Field("sum", sum)));
   }
 
-  static ColumnIndex of(StructVector rows) {
-    List<FlatVector> fields = rows.fields();
+  /// Keeps the statistics of the first `ranges` rows, which leaves out those of tombstones.
+  static ColumnIndex of(StructVector rows, int ranges) {
+    List<FlatVector> fields = rows.head(ranges).fields();
     return new ColumnIndex(
-        (ArrayVector) fields.get(0),
+        (ArrayVector) rows.fields().getFirst(),
         new ColumnStatistics(
             fields.get(1),
             fields.get(2),
-            ((LongVector) fields.get(3)).values(),
-            ((LongVector) fields.get(4)).values(),
+            Arrays.copyOf(((LongVector) fields.get(3)).values(), ranges),
+            Arrays.copyOf(((LongVector) fields.get(4)).values(), ranges),
             fields.get(5)));
   }
 
   /// The index of a column that a segment lacks: no parts, and nothing but NULL.
-  static ColumnIndex absent(Type column, List<Footer.RowGroup> rowGroups) {
+  static ColumnIndex absent(Type column, List<Footer.Range> ranges) {
     VectorBuilder rows = VectorBuilder.of(type(column));
-    for (Footer.RowGroup group : rowGroups) {
-      rows.append(Arrays.asList(List.of(), null, null, (long) group.rows(), 0L, null));
+    for (Footer.Range range : ranges) {
+      rows.append(Arrays.asList(List.of(), null, null, (long) range.rows(), 0L, null));
     }
-    return of((StructVector) rows.build());
+    return of((StructVector) rows.build(), ranges.size());
   }
 
-  /// The boxed row that describes a chunk.
-  static List<@Nullable Object> row(ChunkEncoder.Chunk chunk, long[] bounds) {
-    FlatVector values = chunk.values();
-    Summaries.Extremes extremes = Summaries.extremes(chunk.distinct());
+  /// The boxed row that describes a range's values. `distinct` has each of them at least once.
+  static List<@Nullable Object> row(FlatVector values, FlatVector distinct, long[] bounds) {
+    Summaries.Extremes extremes = Summaries.extremes(distinct);
     return Arrays.<@Nullable Object>asList(
-        Arrays.stream(bounds).boxed().toList(),
+        LongArrayList.wrap(bounds),
         extremes == null ? null : extremes.min(),
         extremes == null ? null : extremes.max(),
         (long) ChunkEncoder.nullCount(values),
@@ -64,8 +66,8 @@ record ColumnIndex(ArrayVector bounds, ColumnStatistics statistics) {
         Summaries.sum(values));
   }
 
-  long[] bounds(int rowGroup) {
+  long[] bounds(int range) {
     long[] all = ((LongVector) bounds.elements()).values();
-    return Arrays.copyOfRange(all, bounds.starts()[rowGroup], bounds.ends()[rowGroup]);
+    return Arrays.copyOfRange(all, bounds.starts()[range], bounds.ends()[range]);
   }
 }

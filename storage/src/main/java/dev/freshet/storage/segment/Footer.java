@@ -2,6 +2,7 @@ package dev.freshet.storage.segment;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import com.fasterxml.jackson.annotation.JsonAlias;
 import dev.freshet.storage.blob.Blob;
 import dev.freshet.storage.blob.Checksums;
 import dev.freshet.storage.blob.Envelope;
@@ -17,20 +18,29 @@ import org.jspecify.annotations.Nullable;
 /// What a segment holds, stored as JSON near its end.
 ///
 /// @param partitioning what the rows were partitioned by when they were written
-/// @param clustering the ids of the columns that each row group is sorted by
+/// @param clustering the ids of the columns that each range is sorted by
+/// @param ranges the partition directory, in the order of the rows. Tombstones come last.
+/// @param rangesInGroups how many ranges each row group has. Version 1 lacks it: each has one.
 record Footer(
     @Nullable Partitioning partitioning,
     List<Integer> clustering,
-    List<RowGroup> rowGroups,
+    @JsonAlias("rowGroups") List<Range> ranges,
+    int @Nullable [] rangesInGroups,
     List<Column> columns) {
   private static final String MAGIC = "FSEG";
-  private static final int FORMAT_VERSION = 1;
+  private static final int FORMAT_VERSION = 2;
   private static final Envelope ENVELOPE = new Envelope(MAGIC, FORMAT_VERSION);
   private static final int TAIL_BYTES = Integer.BYTES + MAGIC.length();
 
-  record RowGroup(int rows, String partition) {}
+  /// The rows of one partition in one row group.
+  record Range(int rows, String partition) {
+    boolean holdsTombstones() {
+      return partition.equals(Partitions.TOMBSTONES);
+    }
+  }
 
-  /// A column, with the bounds of the parts of its [ColumnIndex] and of its [DistinctSketch].
+  /// A column, with the bounds of the parts of its [ColumnIndex] and of its [DistinctSketch]. A
+  /// hidden column has no sketch, and so no bounds for it.
   record Column(int id, Type type, long[] index, long[] sketch) {}
 
   /// The footer and the tail that leads to it.

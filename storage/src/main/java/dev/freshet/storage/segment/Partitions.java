@@ -5,12 +5,14 @@ import dev.freshet.storage.type.Longs;
 import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.vector.LongVector;
 import java.time.LocalDate;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.Locale;
 
 /// Finds the partition of each row, as a key that sorts as partitions do, and names it.
-final class Partitions {
+public final class Partitions {
+  public static final String OF_NULLS = "__NULL__";
+  public static final String OUT_OF_RANGE = "__UNPARTITIONED__";
+
+  static final String TOMBSTONES = "__TOMBSTONES__";
+
   /// No partition starts here: a range ends before it, and so does time.
   private static final long UNPARTITIONED = Long.MAX_VALUE;
 
@@ -25,7 +27,7 @@ final class Partitions {
   private Partitions() {}
 
   /// Where each row's partition starts: the integer, or the hour since 1970. NULL stays NULL.
-  static LongVector keys(Partitioning partitioning, LongVector column) {
+  public static LongVector keys(Partitioning partitioning, LongVector column) {
     long[] values = column.values();
     long[] keys = new long[column.size()];
     for (int row = 0; row < keys.length; row++) {
@@ -39,26 +41,37 @@ final class Partitions {
   }
 
   /// BigQuery's id for the partition of one row of [#keys].
-  static String id(Partitioning partitioning, LongVector keys, int row) {
+  public static String id(Partitioning partitioning, LongVector keys, int row) {
     long key = keys.values()[row];
     if (keys.isNull(row)) {
-      return "__NULL__";
+      return OF_NULLS;
     }
     if (key == UNPARTITIONED) {
-      return "__UNPARTITIONED__";
+      return OUT_OF_RANGE;
     }
     if (!(partitioning instanceof Partitioning.ByTime time)) {
       return Long.toString(key);
     }
-    String pattern =
+    LocalDate day = LocalDate.ofEpochDay(Math.floorDiv(key, HOURS_PER_DAY));
+    long month = 100L * day.getYear() + day.getMonthValue();
+    long date = 100 * month + day.getDayOfMonth();
+    return Long.toString(
         switch (time.unit()) {
-          case HOUR -> "uuuuMMddHH";
-          case DAY -> "uuuuMMdd";
-          case MONTH -> "uuuuMM";
-          case YEAR -> "uuuu";
-        };
-    return DateTimeFormatter.ofPattern(pattern, Locale.ROOT)
-        .format(Longs.instant(key * MICROS_PER_HOUR).atOffset(ZoneOffset.UTC));
+          case HOUR -> 100 * date + Math.floorMod(key, HOURS_PER_DAY);
+          case DAY -> date;
+          case MONTH -> month;
+          case YEAR -> day.getYear();
+        });
+  }
+
+  /// Each TIMESTAMP, moved back to the start of its partition if it has one.
+  static LongVector truncate(Partitioning.Unit unit, LongVector times) {
+    long[] starts = new long[times.size()];
+    for (int row = 0; row < starts.length; row++) {
+      long key = timeKey(unit, times.type(), times.values()[row]);
+      starts[row] = key == UNPARTITIONED ? times.values()[row] : key * MICROS_PER_HOUR;
+    }
+    return new LongVector(times.type(), starts.length, starts, times.nulls());
   }
 
   private static long rangeKey(Partitioning.ByRange range, long value) {

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /// Encodes row groups, and reorders their rows where it may and that makes them smaller.
 ///
@@ -27,15 +28,15 @@ final class RowGroupEncoder {
   /// A trial doubles the work, and the next row groups are likely to be like the one that failed.
   private static final int SKIPS_AFTER_FAILURE = 31;
 
-  private final boolean mayReorder;
   private int skips;
 
-  RowGroupEncoder(boolean mayReorder) {
-    this.mayReorder = mayReorder;
-  }
+  /// A chunk for each column.
+  ///
+  /// @param order which of the given rows each encoded one is, if they were reordered
+  record Encoded(List<ChunkEncoder.Chunk> chunks, int @Nullable [] order) {}
 
-  List<ChunkEncoder.Chunk> encode(Batch rows) {
-    List<ChunkEncoder.Chunk> asGiven = chunks(rows);
+  Encoded encode(Batch rows, boolean mayReorder) {
+    Encoded asGiven = new Encoded(chunks(rows), null);
     if (!mayReorder || rows.size() < SAMPLE_ROWS) {
       return asGiven;
     }
@@ -47,8 +48,8 @@ final class RowGroupEncoder {
     if (!keys.isEmpty()) {
       int[] order = RowSorter.sort(rows, keys);
       List<ChunkEncoder.Chunk> sorted = chunks(rows.take(order, order.length, Allocator.HEAP));
-      if (bytes(sorted) <= REQUIRED_SHRINKAGE * bytes(asGiven)) {
-        return sorted;
+      if (bytes(sorted) <= REQUIRED_SHRINKAGE * bytes(asGiven.chunks())) {
+        return new Encoded(sorted, order);
       }
     }
     skips = SKIPS_AFTER_FAILURE;

@@ -18,11 +18,11 @@ import java.util.stream.Stream;
 ///
 /// One that leaves the cache is unmapped once no reader refers to it.
 public final class Segments {
-  /// A chunk's metadata takes about 150 bytes of heap once a query has read it.
-  private static final long MAX_OPEN_CHUNKS = 512 * 1024;
+  /// A range's metadata for a column takes about 150 bytes of heap once a query has read it.
+  private static final long MAX_OPEN_INDEX_ROWS = 512 * 1024;
 
   /// Keeps the number of mappings to 8192, well below what an operating system allows.
-  private static final int MIN_CHUNKS_CHARGED = 64;
+  private static final int MIN_CHARGE = 64;
 
   private static final long MAX_FILES_IN_ESTIMATES = 1_000_000;
 
@@ -32,7 +32,7 @@ public final class Segments {
   private final Cache<ColumnInFiles, Long> estimates =
       Caffeine.newBuilder()
           .maximumWeight(MAX_FILES_IN_ESTIMATES)
-          .weigher((ColumnInFiles column, Long _) -> MIN_CHUNKS_CHARGED + column.files().size())
+          .weigher((ColumnInFiles column, Long _) -> MIN_CHARGE + column.files().size())
           .build();
 
   private record ColumnInFiles(int id, List<DataFile> files) {}
@@ -53,8 +53,8 @@ public final class Segments {
     ChunkDecoder decoder = new ChunkDecoder();
     open =
         Caffeine.newBuilder()
-            .maximumWeight(MAX_OPEN_CHUNKS)
-            .weigher((DataFile _, Segment one) -> Math.max(one.chunkCount(), MIN_CHUNKS_CHARGED))
+            .maximumWeight(MAX_OPEN_INDEX_ROWS)
+            .weigher((DataFile _, Segment one) -> Math.max(one.indexRows(), MIN_CHARGE))
             .build(
                 file -> {
                   Blob blob = store.open(file.key());
@@ -68,6 +68,11 @@ public final class Segments {
 
   public Segment open(DataFile file) {
     return open.get(file);
+  }
+
+  /// Lets go of a file that no table has any more. The disk cache drops its parts as they age.
+  public void forget(DataFile file) {
+    open.invalidate(file);
   }
 
   /// Opens these files and reads their statistics side by side, if the store is far away. A caller

@@ -4,86 +4,116 @@ import dev.freshet.storage.blob.BlobStore;
 import dev.freshet.storage.table.Constraints;
 import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.DatasetName;
+import dev.freshet.storage.table.HiddenColumns;
 import dev.freshet.storage.table.Layout;
 import dev.freshet.storage.table.Partitioning;
+import dev.freshet.storage.table.RowAddress;
 import dev.freshet.storage.table.StoreKeys;
 import dev.freshet.storage.table.TableColumn;
+import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.vector.Allocator;
 import dev.freshet.storage.vector.Batch;
+import dev.freshet.storage.vector.BatchBuilder;
+import dev.freshet.storage.vector.ConstantVector;
 import dev.freshet.storage.vector.LongVector;
-import dev.freshet.storage.vector.RowSorter;
-import dev.freshet.storage.vector.SortKey;
+import dev.freshet.storage.vector.Selection;
 import dev.freshet.storage.vector.Vector;
-import dev.freshet.storage.vector.VectorBuilder;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// Turns a table's new rows into segments, on one thread. They count once a commit names them.
 ///
-/// Rows are buffered, sorted by partition and then by the clustering columns, and cut into row
-/// groups. With neither, the buffer holds one row group.
+/// Rows are buffered and then put in an [Arrangement]. With nothing to sort them by, the buffer
+/// holds one row group.
 public final class TableWriter {
   static final int ROW_GROUP_ROWS = 1 << 16;
 
   private static final long MAX_BUFFER_BYTES = 64 << 20;
-  private static final long MAX_SEGMENT_BYTES = 256 << 20;
-
-  /// Bounds the indexes, which stay in memory until their segment ends.
-  private static final int MAX_SEGMENT_CHUNKS = 1 << 15;
 
   private final BlobStore store;
   private final String folder;
   private final Layout layout;
+  private final List<TableColumn> columns;
   private final boolean sorts;
-  private final RowGroupEncoder encoder;
+  private final Instant startTime = Instant.now();
+  private final RowGroupEncoder encoder = new RowGroupEncoder();
   private final List<DataFile> files = new ArrayList<>();
   private final List<String> uncommittedKeys = new ArrayList<>();
-  private List<VectorBuilder> buffer;
-  private int bufferedRows;
+
+  /// While rows are tracked: the address of each input row, and which one each buffered row is.
+  private final LongArrayList addresses = new LongArrayList();
+
+  private final IntArrayList bufferedInputs = new IntArrayList();
+  private boolean tracking;
+  private BatchBuilder buffer;
   private @Nullable SegmentWriter segment;
 
   public TableWriter(BlobStore store, DatasetName dataset, Layout layout) {
+    this(store, dataset, layout, List.of());
+  }
+
+  /// A writer whose input also has these [HiddenColumns]. If the table is partitioned by ingestion
+  /// time and that is not among them, it is now.
+  public TableWriter(
+      BlobStore store, DatasetName dataset, Layout layout, List<TableColumn> hidden) {
     this.store = store;
     this.folder = StoreKeys.folder(dataset) + "data/";
     this.layout = layout;
-    this.sorts = layout.partitioning() != null || !layout.clustering().isEmpty();
-    this.encoder = new RowGroupEncoder(layout.clustering().isEmpty());
-    this.buffer = emptyBuffer(layout, 0);
+    this.columns = new ArrayList<>(layout.columns());
+    columns.addAll(hidden);
+    if (ingestionUnit() != null && !hidden.contains(HiddenColumns.INGESTION_TIME)) {
+      columns.add(HiddenColumns.INGESTION_TIME);
+    }
+    this.sorts =
+        layout.partitioning() != null
+            || !layout.clustering().isEmpty()
+            || hidden.contains(HiddenColumns.TOMBSTONE_TIME);
+    this.buffer = emptyBuffer(0);
   }
 
-  /// Copies rows that have the layout's columns, in its order.
+  /// Makes the writer keep what [#addresses] gives. It must come before the first row.
+  public TableWriter trackRows() {
+    tracking = true;
+    return this;
+  }
+
+  /// Where each row lies, in the order of the input: a [RowAddress] in the list from [#finish].
+  public long[] addresses() {
+    return addresses.toLongArray();
+  }
+
+  /// Copies rows that have the layout's columns, in its order, and then the hidden ones.
   ///
   /// @throws dev.freshet.storage.error.FreshetException if a value breaks its column's limits
   public void append(Batch batch) {
-    List<Vector> columns = new ArrayList<>();
-    for (TableColumn column : layout.columns()) {
-      columns.add(Constraints.apply(column.field(), batch.column(columns.size())));
+    Batch rows = withIngestionTime(batch);
+    int firstInput = addresses.size();
+    if (tracking) {
+      addresses.size(firstInput + rows.size());
     }
-    Batch rows = new Batch(batch.size(), columns);
-    for (int from = 0; from < rows.size(); ) {
-      int room = sorts ? ROW_GROUP_ROWS : ROW_GROUP_ROWS - bufferedRows;
-      int to = from + Math.min(room, rows.size() - from);
-      Batch slice = rows.slice(from, to, Allocator.HEAP);
-      for (int i = 0; i < buffer.size(); i++) {
-        buffer.get(i).appendAll(slice.column(i));
-      }
-      bufferedRows += slice.size();
-      from = to;
-      if (buffered().retainedBytes() >= MAX_BUFFER_BYTES) {
-        flush(0);
-      } else if (!sorts && bufferedRows == ROW_GROUP_ROWS) {
-        flush(ROW_GROUP_ROWS);
-      }
+    Selection all = Selection.all(rows.size());
+    int deathColumn = columns.indexOf(HiddenColumns.TOMBSTONE_TIME);
+    Selection tombstones =
+        deathColumn < 0 ? Selection.all(0) : Arrangement.withValues(rows.column(deathColumn));
+    if (tombstones.size() == 0) {
+      buffer(constrained(rows), firstInput, all);
+      return;
     }
+    // A tombstone has only its key, whatever else the table requires.
+    Selection ordinary = all.without(tombstones, Allocator.HEAP);
+    buffer(constrained(take(rows, ordinary)), firstInput, ordinary);
+    buffer(take(rows, tombstones), firstInput, tombstones);
   }
 
   public long retainedBytes() {
-    return buffered().retainedBytes() + (segment == null ? 0 : segment.retainedBytes());
+    return buffer.retainedBytes()
+        + (long) Long.BYTES * addresses.size()
+        + (segment == null ? 0 : segment.retainedBytes());
   }
 
   /// Encodes the buffered rows now, which frees their memory at the price of smaller row groups.
@@ -92,13 +122,15 @@ public final class TableWriter {
   }
 
   private void flush(int rowsExpectedNext) {
-    if (sorts) {
-      writeSorted(buffered());
-    } else if (bufferedRows > 0) {
-      writeRowGroup(buffered(), "");
+    Batch rows = buffer.build();
+    for (Arrangement.Group group : Arrangement.of(rows, layout, columns)) {
+      write(sorts ? rows.take(group.rows(), group.rows().length, Allocator.HEAP) : rows, group);
     }
-    buffer = emptyBuffer(layout, rowsExpectedNext);
-    bufferedRows = 0;
+    if (segment != null && segment.hasTombstones()) {
+      finishSegment();
+    }
+    buffer = emptyBuffer(rowsExpectedNext);
+    bufferedInputs.clear();
   }
 
   /// Makes every row durable, and hands the files over to the caller.
@@ -119,71 +151,81 @@ public final class TableWriter {
     uncommittedKeys.clear();
   }
 
-  private static List<VectorBuilder> emptyBuffer(Layout layout, int expectedRows) {
-    List<VectorBuilder> builders =
-        layout.columns().stream().map(column -> VectorBuilder.of(column.type())).toList();
-    builders.forEach(builder -> builder.reserve(expectedRows));
-    return builders;
+  private Partitioning.@Nullable Unit ingestionUnit() {
+    return layout.partitioning() instanceof Partitioning.ByTime(int id, Partitioning.Unit unit)
+            && id == HiddenColumns.INGESTION_TIME.id()
+        ? unit
+        : null;
   }
 
-  private Batch buffered() {
-    return new Batch(bufferedRows, buffer.stream().<Vector>map(VectorBuilder::build).toList());
-  }
-
-  private void writeSorted(Batch rows) {
-    List<Vector> keys = new ArrayList<>();
-    layout.clustering().forEach(id -> keys.add(column(rows, id)));
-    Partitioning partitioning = layout.partitioning();
-    if (partitioning == null) {
-      writePartition(rows, order(keys), "");
-      return;
+  private Batch withIngestionTime(Batch batch) {
+    Partitioning.Unit unit = ingestionUnit();
+    if (unit == null) {
+      return batch;
     }
-    LongVector partitions =
-        Partitions.keys(partitioning, (LongVector) column(rows, partitioning.columnId()));
-    keys.addFirst(partitions);
-    int[] order = order(keys);
-    for (int from = 0; from < order.length; ) {
-      int to = from + 1;
-      while (to < order.length && partitions.compare(order[from], partitions, order[to]) == 0) {
-        to++;
+    List<Vector> vectors = new ArrayList<>(batch.columns());
+    if (vectors.size() < columns.size()) {
+      vectors.add(ConstantVector.of(ScalarType.TIMESTAMP, startTime, batch.size()));
+    }
+    int at = columns.indexOf(HiddenColumns.INGESTION_TIME);
+    vectors.set(
+        at, Partitions.truncate(unit, (LongVector) vectors.get(at).flatten(Allocator.HEAP)));
+    return new Batch(batch.size(), vectors);
+  }
+
+  private Batch constrained(Batch rows) {
+    List<Vector> vectors = new ArrayList<>();
+    for (TableColumn column : columns) {
+      vectors.add(Constraints.apply(column.field(), rows.column(vectors.size())));
+    }
+    return new Batch(rows.size(), vectors);
+  }
+
+  private static Batch take(Batch rows, Selection wanted) {
+    return rows.take(wanted.rows(), wanted.size(), Allocator.HEAP);
+  }
+
+  /// Takes rows that are the input's `firstInput + inputs[i]`.
+  private void buffer(Batch rows, int firstInput, Selection inputs) {
+    for (int from = 0; from < rows.size(); ) {
+      int room = sorts ? ROW_GROUP_ROWS : ROW_GROUP_ROWS - buffer.size();
+      int to = from + Math.min(room, rows.size() - from);
+      buffer.appendAll(rows.slice(from, to, Allocator.HEAP));
+      for (int row = from; tracking && row < to; row++) {
+        bufferedInputs.add(firstInput + inputs.rows()[row]);
       }
-      String id = Partitions.id(partitioning, partitions, order[from]);
-      writePartition(rows, Arrays.copyOfRange(order, from, to), id);
       from = to;
+      if (buffer.retainedBytes() >= MAX_BUFFER_BYTES) {
+        flush(0);
+      } else if (!sorts && buffer.size() == ROW_GROUP_ROWS) {
+        flush(ROW_GROUP_ROWS);
+      }
     }
   }
 
-  private Vector column(Batch rows, int id) {
-    return rows.column(layout.columns().stream().map(TableColumn::id).toList().indexOf(id));
+  private BatchBuilder emptyBuffer(int expectedRows) {
+    BatchBuilder empty = new BatchBuilder(columns.stream().map(TableColumn::type).toList());
+    empty.reserve(expectedRows);
+    return empty;
   }
 
-  private static int[] order(List<Vector> keys) {
-    return RowSorter.sort(
-        new Batch(keys.getFirst().size(), keys),
-        IntStream.range(0, keys.size()).mapToObj(SortKey::ascending).toList());
-  }
-
-  /// Cuts the rows into groups of one size, so that none is a small remainder.
-  private void writePartition(Batch rows, int[] order, String partition) {
-    int from = 0;
-    for (int groups = Math.ceilDiv(order.length, ROW_GROUP_ROWS); groups > 0; groups--) {
-      int size = (order.length - from) / groups;
-      int[] group = Arrays.copyOfRange(order, from, from + size);
-      writeRowGroup(rows.take(group, size, Allocator.HEAP), partition);
-      from += size;
-    }
-  }
-
-  private void writeRowGroup(Batch rows, String partition) {
-    List<ChunkEncoder.Chunk> chunks = encoder.encode(rows);
+  private void write(Batch rows, Arrangement.Group group) {
+    RowGroupEncoder.Encoded encoded =
+        encoder.encode(rows, layout.clustering().isEmpty() && group.ranges().size() == 1);
     if (segment == null) {
       // The time lets a clean-up tell an abandoned file from one whose commit is still to come.
       String key = folder + Instant.now().toEpochMilli() + "-" + UUID.randomUUID() + ".seg";
       uncommittedKeys.add(key);
-      segment = new SegmentWriter(store, key, layout);
+      segment = new SegmentWriter(store, key, layout, columns);
     }
-    segment.write(new Footer.RowGroup(rows.size(), partition), chunks);
-    if (segment.bytes() >= MAX_SEGMENT_BYTES || segment.chunkCount() >= MAX_SEGMENT_CHUNKS) {
+    int[] order = encoded.order();
+    long first = RowAddress.of(files.size(), segment.position());
+    for (int row = 0; tracking && row < rows.size(); row++) {
+      int buffered = group.rows()[order == null ? row : order[row]];
+      addresses.set(bufferedInputs.getInt(buffered), first + row);
+    }
+    segment.write(group.ranges(), encoded.chunks());
+    if (segment.isFull()) {
       finishSegment();
     }
   }

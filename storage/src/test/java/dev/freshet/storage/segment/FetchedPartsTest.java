@@ -81,7 +81,7 @@ class FetchedPartsTest {
     beforeRead = allInFlight::arriveAndAwaitAdvance;
     List<Supplier<ChunkReader>> requests =
         LAYOUT.columns().stream().map(column -> segment.request(0, column)).toList();
-    assertThat(requests).allMatch(request -> request.get().bytes() > 0);
+    assertThat(requests).allMatch(request -> request.get().bytes(1) > 0);
     assertThat(allInFlight.getPhase()).isEqualTo(2);
   }
 

@@ -13,8 +13,10 @@ import dev.freshet.storage.blob.BlobStore;
 import dev.freshet.storage.blob.DirectoryStore;
 import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.Field;
+import dev.freshet.storage.table.HiddenColumns;
 import dev.freshet.storage.table.Layout;
 import dev.freshet.storage.table.Partitioning;
+import dev.freshet.storage.table.RowAddress;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.type.ArrayType;
 import dev.freshet.storage.type.Type;
@@ -22,6 +24,8 @@ import dev.freshet.storage.vector.Batch;
 import dev.freshet.storage.vector.ConstantVector;
 import dev.freshet.storage.vector.Vector;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -79,7 +83,7 @@ class TableWriterTest {
     }
     Layout layout = Tables.plain(INT64, INT64, STRING, new ArrayType(INT64));
     Segment segment = write(layout, rows);
-    assertThat(segment.reader(0, layout.columns().get(1)).bytes()).isLessThan(200);
+    assertThat(segment.reader(0, layout.columns().get(1)).bytes(20_000)).isLessThan(200);
     assertThat(counts(Tables.read(segment, layout.columns()))).isEqualTo(counts(rows));
   }
 
@@ -98,12 +102,84 @@ class TableWriterTest {
                 Tables.row(10L, null),
                 Tables.row(0L, "z")));
     assertThat(segment.partitioning()).isEqualTo(layout.partitioning());
-    assertThat(IntStream.range(0, segment.rowGroupCount()).mapToObj(segment::partition))
+    assertThat(IntStream.range(0, segment.rangeCount()).mapToObj(segment::partition))
         .containsExactly("__NULL__", "0", "10", "__UNPARTITIONED__");
     assertThat(Tables.read(segment, 2, layout.columns()))
         .containsExactly(Tables.row(10L, null), Tables.row(19L, "a"), Tables.row(15L, "b"));
     assertThat(Tables.read(segment, 3, layout.columns()))
         .containsExactly(Tables.row(-1L, "w"), Tables.row(100L, "x"));
+  }
+
+  @Test
+  void smallPartitionsShareARowGroupAndKeepTheirOwnStatistics() {
+    Layout layout = new Layout(Tables.columns(INT64), range(0, 40, 10), List.of());
+    List<List<Object>> rows = new ArrayList<>(Collections.nCopies(5000, Tables.row(25L)));
+    LongStream.of(13, 2, 31, 17).forEach(value -> rows.add(Tables.row(value)));
+    Segment segment = write(layout, rows);
+    assertThat(IntStream.range(0, 4).mapToObj(segment::startsRowGroup))
+        .containsExactly(true, false, true, true);
+    ColumnStatistics statistics = segment.statistics(layout.columns().getFirst());
+    assertThat(Tables.boxed(statistics.min())).containsExactly(2L, 13L, 25L, 31L);
+    assertThat(Tables.boxed(statistics.max())).containsExactly(2L, 17L, 25L, 31L);
+    assertThat(statistics.logicalBytes()).containsExactly(8, 16, 40_000, 8);
+    assertThat(Tables.boxed(segment.read(layout.columns(), new int[] {2, 3, 5003}, 3).column(0)))
+        .containsExactly(17L, 25L, 31L);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, true", "true, false", "false, true", "false, false"})
+  void everyRowAndTombstoneIsWhereItsAddressSays(boolean partitioned, boolean clustered) {
+    Field required = new Field("shop", INT64, true, 0, 0, List.of(), null);
+    List<TableColumn> columns = new ArrayList<>(Tables.columns(INT64, INT64));
+    columns.add(new TableColumn(12, required));
+    Layout layout =
+        new Layout(
+            columns, partitioned ? range(0, 50, 1) : null, clustered ? List.of(11) : List.of());
+    List<TableColumn> hidden = List.of(HiddenColumns.TOMBSTONE_TIME);
+    TableWriter writer = new TableWriter(store, Tables.DATASET, layout, hidden).trackRows();
+    Random random = new Random(3);
+    List<List<Object>> rows = new ArrayList<>();
+    for (int i = 0; i < 12_000; i++) {
+      long key = random.nextInt(200);
+      long shop = random.nextInt(8) * 1_000_003L + random.nextInt(2);
+      rows.add(
+          i % 10 == 0
+              ? Tables.row(key, null, null, Instant.ofEpochSecond(i))
+              : Tables.row(key, (long) random.nextInt(8), shop, null));
+    }
+    List<Type> types = List.of(INT64, INT64, INT64, TIMESTAMP);
+    writer.append(Batch.of(types, rows.subList(0, 2000)));
+    writer.flush();
+    writer.append(Batch.of(types, rows.subList(2000, 12_000)));
+    List<DataFile> files = writer.finish();
+
+    assertThat(files).extracting(DataFile::rows).containsExactly(2000L, 10_000L);
+    columns.addAll(segments.open(files.getFirst()).hiddenColumns());
+    assertThat(Tables.read(segments.open(files.getLast()), columns)).hasSize(9000);
+    List<Batch> stored =
+        files.stream().map(it -> segments.open(it).read(columns, 0, (int) it.rows())).toList();
+    assertThat(
+            LongStream.of(writer.addresses())
+                .mapToObj(it -> stored.get(RowAddress.file(it)).row(RowAddress.position(it))))
+        .isEqualTo(rows);
+  }
+
+  @Test
+  void ingestionTimeIsTheStartOfItsPartition() {
+    List<TableColumn> time = List.of(HiddenColumns.INGESTION_TIME);
+    Partitioning monthly = new Partitioning.ByTime(time.getFirst().id(), Partitioning.Unit.MONTH);
+    Layout layout = new Layout(Tables.columns(INT64), monthly, List.of());
+    TableWriter writer = new TableWriter(store, Tables.DATASET, layout, time);
+    Instant given = Instant.parse("2024-02-29T12:00:00Z");
+    writer.append(Batch.of(List.of(INT64, TIMESTAMP), List.of(Tables.row(1L, given))));
+    Segment segment = segments.open(writer.finish().getFirst());
+    assertThat(segment.partition(0)).isEqualTo("202402");
+    assertThat(segment.read(time, 0, 1).row(0))
+        .containsExactly(Instant.parse("2024-02-01T00:00:00Z"));
+
+    Instant stamped =
+        (Instant) write(layout, List.of(Tables.row(1L))).read(time, 0, 1).row(0).get(0);
+    assertThat(stamped).isBetween(Instant.now().minus(Duration.ofDays(32)), Instant.now());
   }
 
   @Test
@@ -156,15 +232,15 @@ class TableWriterTest {
     }
     DataFile file = writer.finish().getFirst();
     assertThat(file.rows()).isEqualTo(1000);
-    assertThat(segments.open(file).rowGroupCount()).isGreaterThan(2);
+    assertThat(segments.open(file).rangeCount()).isGreaterThan(2);
   }
 
   @Test
-  void manyRowGroupsRollOverToAnotherFile() {
+  void manyRangesRollOverToAnotherFile() {
     Type[] types = Collections.nCopies(40, INT64).toArray(Type[]::new);
-    Layout layout = new Layout(Tables.columns(types), range(0, 900, 1), List.of());
+    Layout layout = new Layout(Tables.columns(types), range(0, 1100, 1), List.of());
     List<List<Object>> rows =
-        LongStream.range(0, 900).mapToObj(i -> Collections.<Object>nCopies(40, i)).toList();
+        LongStream.range(0, 1100).mapToObj(i -> Collections.<Object>nCopies(40, i)).toList();
     List<DataFile> files = Tables.write(store, layout, rows);
     assertThat(files).hasSize(2);
     assertThat(

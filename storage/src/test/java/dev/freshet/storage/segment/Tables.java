@@ -47,21 +47,23 @@ final class Tables {
   }
 
   static List<List<Object>> read(Segment segment, List<TableColumn> columns) {
-    return IntStream.range(0, segment.rowGroupCount())
-        .mapToObj(group -> read(segment, group, columns))
+    return IntStream.range(0, segment.rangeCount())
+        .mapToObj(range -> read(segment, range, columns))
         .flatMap(List::stream)
         .toList();
   }
 
-  static List<List<Object>> read(Segment segment, int group, List<TableColumn> columns) {
-    List<ChunkReader> readers = columns.stream().map(c -> segment.reader(group, c)).toList();
+  static List<List<Object>> read(Segment segment, int range, List<TableColumn> columns) {
+    List<ChunkReader> readers = columns.stream().map(c -> segment.reader(range, c)).toList();
     List<List<Object>> rows = new ArrayList<>();
-    while (rows.size() < segment.rows(group)) {
-      Selection window = Selection.all(Math.min(Batch.ROWS, segment.rows(group) - rows.size()));
+    while (rows.size() < segment.rows(range)) {
+      Selection window = Selection.all(Math.min(Batch.ROWS, segment.rows(range) - rows.size()));
       Batch batch =
           new Batch(
               window.size(),
-              readers.stream().map(r -> r.read(rows.size(), window, Allocator.HEAP)).toList());
+              readers.stream()
+                  .map(r -> r.read(segment.firstRow(range) + rows.size(), window, Allocator.HEAP))
+                  .toList());
       IntStream.range(0, batch.size()).forEach(row -> rows.add(batch.row(row)));
     }
     return rows;

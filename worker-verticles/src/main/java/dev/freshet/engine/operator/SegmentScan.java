@@ -56,12 +56,22 @@ final class SegmentScan implements SplitReader {
   public void open(Split split) {
     SegmentSplit range = ((Split.OfSegment) split).split();
     Segment segment = segments.open(range.file());
-    boolean mayMatch = true;
-    for (Probe probe : probes) {
-      ColumnStatistics bounds = segment.statistics(scan.columns().get(probe.column()));
-      mayMatch &= probe.filter().overlaps(bounds.min(), bounds.max(), range.rowGroup());
+    window = mayJoin(segment, range) ? new Window(segment, range) : null;
+  }
+
+  private boolean mayJoin(Segment segment, SegmentSplit split) {
+    int last = segment.rangeAt(split.firstRow() + split.rows() - 1);
+    for (int range = segment.rangeAt(split.firstRow()); range <= last; range++) {
+      boolean mayMatch = true;
+      for (Probe probe : probes) {
+        ColumnStatistics bounds = segment.statistics(scan.columns().get(probe.column()));
+        mayMatch &= probe.filter().overlaps(bounds.min(), bounds.max(), range);
+      }
+      if (mayMatch) {
+        return true;
+      }
     }
-    window = mayMatch ? new Window(segment, range) : null;
+    return false;
   }
 
   @Override
@@ -104,8 +114,9 @@ final class SegmentScan implements SplitReader {
     private int to;
 
     Window(Segment segment, SegmentSplit split) {
+      int range = segment.rangeAt(split.firstRow());
       this.requests =
-          scan.columns().stream().map(column -> segment.request(split.rowGroup(), column)).toList();
+          scan.columns().stream().map(column -> segment.request(range, column)).toList();
       this.split = split;
       this.to = split.firstRow();
     }
@@ -122,7 +133,7 @@ final class SegmentScan implements SplitReader {
       if (reader == null) {
         reader = requests.get(index).get();
         readers[index] = reader;
-        bytesRead += reader.bytes();
+        bytesRead += reader.bytes(split.rows());
       }
       return reader.read(from, rows, allocator);
     }

@@ -12,7 +12,7 @@ public sealed interface Split {
   record OfSegment(SegmentSplit split) implements Split {
     @Override
     public long placementKey() {
-      return ((long) split.file().key().hashCode() << 32) + split.rowGroup();
+      return ((long) split.file().key().hashCode() << 32) + split.firstRow();
     }
   }
 

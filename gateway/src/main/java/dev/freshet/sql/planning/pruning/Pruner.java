@@ -58,7 +58,7 @@ public final class Pruner {
     List<SegmentSplit> splits = new ArrayList<>();
     for (DataFile file : scan.table().files()) {
       Segment segment = segments.open(file);
-      int groups = segment.rowGroupCount();
+      int groups = segment.rangeCount();
       Vector kept =
           mayMatch
               .map(
@@ -67,7 +67,7 @@ public final class Pruner {
               .orElse(null);
       for (int group = 0; group < groups; group++) {
         if (kept == null || Objects.equals(kept.get(group), true)) {
-          splits.add(new SegmentSplit(file, group, 0, segment.rows(group)));
+          splits.add(new SegmentSplit(file, segment.firstRow(group), segment.rows(group)));
         }
       }
     }
@@ -88,7 +88,7 @@ public final class Pruner {
   }
 
   private static Batch statistics(Segment segment, List<TableColumn> columns) {
-    int groups = segment.rowGroupCount();
+    int groups = segment.rangeCount();
     List<Vector> vectors = new ArrayList<>();
     for (TableColumn column : columns) {
       ColumnStatistics statistics = segment.statistics(column);

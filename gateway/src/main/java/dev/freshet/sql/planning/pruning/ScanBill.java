@@ -31,7 +31,8 @@ public final class ScanBill {
     segments.prepare(splits.stream().map(SegmentSplit::file).distinct().toList(), scan.stored());
     Set<String> partitions = new HashSet<>();
     for (SegmentSplit split : splits) {
-      partitions.add(segments.open(split.file()).partition(split.rowGroup()));
+      Segment segment = segments.open(split.file());
+      partitions.add(segment.partition(segment.rangeAt(split.firstRow())));
     }
     TableBill bill =
         tables.computeIfAbsent(
@@ -48,7 +49,7 @@ public final class ScanBill {
       for (DataFile file : bill.table().files()) {
         Segment segment = segments.open(file);
         for (Map.Entry<TableColumn, Set<String>> column : bill.columns().entrySet()) {
-          for (int group = 0; group < segment.rowGroupCount(); group++) {
+          for (int group = 0; group < segment.rangeCount(); group++) {
             if (column.getValue().contains(segment.partition(group))) {
               bytes += segment.statistics(column.getKey()).logicalBytes()[group];
             }
@@ -74,7 +75,7 @@ public final class ScanBill {
     Set<String> partitions = new HashSet<>();
     for (DataFile file : table.files()) {
       Segment segment = segments.open(file);
-      for (int group = 0; group < segment.rowGroupCount(); group++) {
+      for (int group = 0; group < segment.rangeCount(); group++) {
         partitions.add(segment.partition(group));
       }
     }

@@ -96,8 +96,7 @@ public final class Explanation {
     List<String> lines = new ArrayList<>();
     ScanBill bill = new ScanBill(segments);
     bill.add(scan, splits);
-    int groups =
-        scan.table().files().stream().mapToInt(it -> segments.open(it).rowGroupCount()).sum();
+    int groups = scan.table().files().stream().mapToInt(it -> segments.open(it).rangeCount()).sum();
     lines.add(
         "    reads %s of %s partitions, %s of %s row groups"
             .formatted(bill.partitionsScanned(), bill.partitionsTotal(), splits.size(), groups));
