@@ -28,6 +28,16 @@ public interface BlobStore extends AutoCloseable {
   /// The keys that begin with `prefix`, in order.
   List<String> list(String prefix);
 
+  /// The prefixes that are one name longer than `prefix`, in order. All end in a slash. One whose
+  /// objects have all been deleted may be among them.
+  default List<String> folders(String prefix) {
+    return list(prefix).stream()
+        .map(key -> key.substring(0, key.indexOf('/', prefix.length()) + 1))
+        .filter(folder -> !folder.isEmpty())
+        .distinct()
+        .toList();
+  }
+
   /// Removes an object, if it is there.
   void delete(String key);
 

@@ -102,6 +102,21 @@ public final class DirectoryStore implements BlobStore {
   }
 
   @Override
+  public List<String> folders(String prefix) {
+    try {
+      return children(path(prefix.substring(0, prefix.length() - 1))).stream()
+          .filter(Files::isDirectory)
+          .map(folder -> String.valueOf(folder.getFileName()))
+          .filter(Keys::isValid)
+          .map(name -> prefix + name + "/")
+          .sorted()
+          .toList();
+    } catch (IOException e) {
+      throw failure("list", prefix, e);
+    }
+  }
+
+  @Override
   public void delete(String key) {
     try {
       Files.deleteIfExists(path(key));

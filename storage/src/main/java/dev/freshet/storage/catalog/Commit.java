@@ -8,6 +8,12 @@ import java.util.List;
 /// A checkpoint is the same document with the changes that make the dataset from nothing.
 ///
 /// @param id random, so that a writer can tell its own entry from a rival's
-/// @param timeMillis the writer's clock, since 1970
+/// @param timeMillis the writer's clock, since 1970, or the time of the entry before if later
+/// @param earlierIds in a checkpoint, the ids of the last entries before this one, oldest first
 record Commit(
-    DatasetName dataset, long version, String id, long timeMillis, List<Change> changes) {}
+    DatasetName dataset,
+    long version,
+    String id,
+    long timeMillis,
+    List<Change> changes,
+    List<String> earlierIds) {}

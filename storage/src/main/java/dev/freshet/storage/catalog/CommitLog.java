@@ -1,15 +1,15 @@
 package dev.freshet.storage.catalog;
 
-import dev.freshet.storage.blob.BlobStore;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
-import dev.freshet.storage.table.DatasetName;
 import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/// One dataset's history. Whoever creates entry n + 1 has committed on top of version n.
+/// The head of one dataset's log. Whoever creates entry n + 1 has committed on top of version n.
 final class CommitLog {
   static final int CHECKPOINT_INTERVAL = 100;
 
@@ -26,109 +26,134 @@ final class CommitLog {
   private static final int MAX_RACES = 100;
   private static final int MAX_STORE_FAILURES = 5;
   private static final long MAX_PAUSE_MILLIS = 50;
+  private static final int MAX_VERSIONS_LISTED = 1_000;
 
+  private final History history;
   private final CommitFolder entries;
-  private final CommitFolder checkpoints;
+  private final InstantSource clock;
+  private final Executor background;
+  private final RecentChanges recent = new RecentChanges();
   private volatile Dataset known;
 
   /// Spares this process's writers from racing each other. Safety does not rest on it.
   private final ReentrantLock turn = new ReentrantLock(true);
 
-  CommitLog(BlobStore store, DatasetName name) {
-    entries = CommitFolder.log(store, name);
-    checkpoints = CommitFolder.checkpoints(store, name);
-    known = Dataset.absent(name, 0);
+  CommitLog(History history, InstantSource clock, Executor background) {
+    this.history = history;
+    this.entries = history.entries();
+    this.clock = clock;
+    this.background = background;
+    this.known = Dataset.empty(history.name());
+  }
+
+  History history() {
+    return history;
   }
 
   /// The dataset with every commit acknowledged before this call, by any process.
   Dataset newest() {
     Dataset start = known;
-    Dataset dataset = start.version() == 0 ? catchUp(start) : start;
-    for (int replayed = 1; ; replayed++) {
-      Optional<Commit> next = entries.find(dataset.version() + 1);
-      if (next.isEmpty()) {
-        return remember(dataset);
-      }
-      dataset = apply(dataset, next.get());
-      if (replayed == CHECKPOINT_INTERVAL) {
-        dataset = catchUp(dataset);
-      }
+    Map<Long, List<TableChange>> effects = new HashMap<>();
+    Optional<Dataset> probed =
+        start.version() == 0
+            ? Optional.empty()
+            : history.reading(start.version(), () -> probe(start, effects));
+    if (probed.isEmpty() || effects.size() == CHECKPOINT_INTERVAL) {
+      return remember(reload());
     }
+    effects.forEach(recent::add);
+    return remember(probed.get());
   }
 
-  /// Skips to the last checkpoint, and replays up to the last entry listed. A lost entry is thus an
-  /// error, where a probe would take it for the end of the log.
-  private Dataset catchUp(Dataset from) {
-    Dataset dataset = from;
-    long checkpoint = checkpoints.lastVersion();
-    if (checkpoint > from.version()) {
-      dataset = apply(Dataset.absent(from.name(), 0), checkpoints.get(checkpoint));
-    }
-    long last = entries.lastVersion();
-    while (dataset.version() < last) {
-      dataset = apply(dataset, entries.get(dataset.version() + 1));
+  /// Follows the log to its end, or until a checkpoint would be quicker.
+  private Dataset probe(Dataset start, Map<Long, List<TableChange>> effects) {
+    Dataset dataset = start;
+    while (effects.size() < CHECKPOINT_INTERVAL) {
+      long version = dataset.version() + 1;
+      Optional<Commit> next = entries.find(version);
+      if (next.isEmpty()) {
+        break;
+      }
+      dataset = dataset.apply(next.get(), changes -> effects.put(version, changes));
     }
     return dataset;
   }
 
-  <T extends @Nullable Object> T update(Function<Transaction, T> work) {
+  /// Starts at the last checkpoint, and replays up to the last entry listed. A lost entry is thus
+  /// an error, where a probe would take it for the end of the log.
+  private Dataset reload() {
+    for (int race = 1; race <= MAX_RACES; race++) {
+      long start = history.starts().getLast();
+      Optional<Dataset> loaded =
+          history.reading(
+              start,
+              () -> {
+                Dataset dataset = history.load(start);
+                for (long last = entries.lastVersion(); dataset.version() < last; ) {
+                  dataset = dataset.apply(entries.get(dataset.version() + 1), _ -> {});
+                }
+                return dataset;
+              });
+      if (loaded.isPresent()) {
+        return loaded.get();
+      }
+    }
+    throw tooBusy();
+  }
+
+  Optional<List<TableChange>> changes(long from, long to) {
+    if (to - from > MAX_VERSIONS_LISTED || from > to) {
+      return Optional.empty();
+    }
+    return recent.between(from, to).or(() -> history.changes(from, to));
+  }
+
+  <T extends @Nullable Object> T update(Function<Transaction, T> work, Runnable committed) {
     turn.lock();
     try {
       for (int race = 1; race <= MAX_RACES; race++) {
         Dataset base = newest();
-        Transaction transaction = new Transaction(base);
+        long now = Math.max(clock.millis(), base.timeMillis());
+        Transaction transaction = new Transaction(base, now, from -> changes(from, base.version()));
         T result = work.apply(transaction);
-        if (transaction.changes().isEmpty() || commit(base, transaction.changes())) {
+        Commit commit = transaction.toCommit();
+        if (commit == null) {
+          return result;
+        }
+        if (claim(commit)) {
+          recent.add(commit.version(), transaction.draft().effects());
+          publish(base.next(commit, transaction.draft()));
+          committed.run();
           return result;
         }
         pause(race);
       }
-      throw new FreshetException(
-          Reason.RATE_LIMIT_EXCEEDED,
-          "Exceeded rate limits: too many concurrent writes to dataset " + known.name());
+      throw tooBusy();
     } finally {
       turn.unlock();
     }
   }
 
-  private boolean commit(Dataset base, List<Change> changes) {
-    if (Thread.currentThread().isInterrupted()) {
-      throw new FreshetException(Reason.STOPPED, "The write was cancelled before its commit");
-    }
-    String id = UUID.randomUUID().toString();
-    Commit commit =
-        new Commit(base.name(), base.version() + 1, id, Instant.now().toEpochMilli(), changes);
-    if (!claim(commit)) {
-      return false;
-    }
-    Dataset committed = apply(base, commit);
-    remember(committed);
-    if (commit.version() % CHECKPOINT_INTERVAL == 0) {
-      checkpoint(committed, commit);
-    }
-    return true;
-  }
-
   /// Returns whether the entry at the commit's number is this commit. A create that failed may have
   /// landed, or may yet, so the only safe move is to try that number until some entry is there.
   private boolean claim(Commit commit) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new FreshetException(Reason.STOPPED, "The write was cancelled before its commit");
+    }
     boolean interrupted = false;
     try {
       for (int attempt = 1; ; attempt++) {
         try {
-          return entries.createIfAbsent(commit)
-              || entries.get(commit.version()).id().equals(commit.id());
+          return create(commit);
         } catch (UncheckedIOException e) {
           if (attempt == MAX_STORE_FAILURES) {
-            throw new FreshetException(
-                Reason.BACKEND_ERROR,
-                "The store failed, and the write to %s may or may not have been committed: %s"
-                    .formatted(commit.dataset(), e.getMessage()),
-                e);
+            throw unknownOutcome(e);
           }
           // An interrupt would fail every further attempt, so it waits until the outcome is known.
           interrupted |= Thread.interrupted();
           pause(attempt);
+        } catch (FreshetException e) {
+          throw unknownOutcome(e);
         }
       }
     } finally {
@@ -138,14 +163,32 @@ final class CommitLog {
     }
   }
 
-  private void checkpoint(Dataset dataset, Commit last) {
+  private boolean create(Commit commit) {
+    long version = commit.version();
+    Optional<String> winner =
+        history.reading(
+            version - 1,
+            () -> entries.createIfAbsent(commit) ? commit.id() : entries.get(version).id());
+    // Below the floor, a number is free again, and only a later version knows who had it first.
+    return winner
+        .or(() -> newest().idOf(version))
+        .orElseThrow(() -> new FreshetException(Reason.BACKEND_ERROR, "the log has moved on"))
+        .equals(commit.id());
+  }
+
+  private void publish(Dataset committed) {
+    remember(committed);
+    if (committed.version() % CHECKPOINT_INTERVAL == 0) {
+      background.execute(() -> checkpoint(committed));
+    }
+  }
+
+  private void checkpoint(Dataset dataset) {
     try {
-      checkpoints.createIfAbsent(
-          new Commit(
-              dataset.name(), last.version(), last.id(), last.timeMillis(), dataset.asChanges()));
+      history.checkpoints().createIfAbsent(dataset.asCheckpoint());
     } catch (UncheckedIOException e) {
       // The commit stands, and readers only replay more.
-      LOG.warn("Could not write checkpoint {} of {}", last.version(), dataset.name(), e);
+      LOG.warn("Could not write checkpoint {} of {}", dataset.version(), dataset.name(), e);
     }
   }
 
@@ -156,8 +199,18 @@ final class CommitLog {
     return known;
   }
 
-  private static Dataset apply(Dataset dataset, Commit commit) {
-    return dataset.apply(commit.changes(), commit.version());
+  private FreshetException tooBusy() {
+    return new FreshetException(
+        Reason.RATE_LIMIT_EXCEEDED,
+        "Exceeded rate limits: too many concurrent writes to dataset " + history.name());
+  }
+
+  private FreshetException unknownOutcome(RuntimeException cause) {
+    return new FreshetException(
+        Reason.BACKEND_ERROR,
+        "The store failed, and the write to %s may or may not have been committed: %s"
+            .formatted(history.name(), cause.getMessage()),
+        cause);
   }
 
   private static void pause(int attempt) {

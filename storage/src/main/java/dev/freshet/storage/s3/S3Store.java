@@ -104,6 +104,24 @@ public final class S3Store implements BlobStore {
   }
 
   @Override
+  public List<String> folders(String prefix) {
+    String root = bucket.options().prefix();
+    return bucket.call(
+        "list",
+        prefix,
+        s3 ->
+            s3
+                .listObjectsV2Paginator(
+                    list -> list.bucket(bucket.name()).prefix(root + prefix).delimiter("/"))
+                .commonPrefixes()
+                .stream()
+                .map(folder -> folder.prefix().substring(root.length()))
+                .filter(folder -> Keys.isValid(folder.substring(0, folder.length() - 1)))
+                .sorted()
+                .toList());
+  }
+
+  @Override
   public void delete(String key) {
     bucket.cleanUp(
         "delete", key, s3 -> s3.deleteObject(at -> at.bucket(bucket.name()).key(bucket.path(key))));

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /// @param precision NUMERIC(p, s)'s digits, or STRING(n)'s or BYTES(n)'s length; 0 for no limit. On
 ///   an ARRAY it limits the elements.
 /// @param fields the same for the parts of a STRUCT or an ARRAY of STRUCT; empty for no limits
+/// @param defaultValue the SQL of the value that a write gives when it leaves the column out
 public record Field(
     String name,
     Type type,
@@ -17,9 +18,25 @@ public record Field(
     int precision,
     int scale,
     List<Field> fields,
-    @Nullable String description) {
+    @Nullable String description,
+    @Nullable String defaultValue) {
   public Field {
     fields = List.copyOf(fields);
+  }
+
+  public Field(
+      String name,
+      Type type,
+      boolean required,
+      int precision,
+      int scale,
+      List<Field> fields,
+      @Nullable String description) {
+    this(name, type, required, precision, scale, fields, description, null);
+  }
+
+  public Field withDefault(@Nullable String sql) {
+    return new Field(name, type, required, precision, scale, fields, description, sql);
   }
 
   public static Field of(String name, Type type) {

@@ -124,6 +124,8 @@ public abstract class BlobStoreContract {
     assertThat(store.list("a/")).containsExactly("a/x/1", "a/y");
     assertThat(store.list("b/1")).containsExactly("b/10");
     assertThat(store.list("c/d/")).isEmpty();
+    assertThat(store.folders("a/")).containsExactly("a/x/");
+    assertThat(store.folders("c/")).isEmpty();
     store.delete("b/10");
     store.delete("b/10");
     assertThat(connect().list("b/")).containsExactly("b/2");

@@ -129,7 +129,7 @@ class CommitLogTest {
 
     assertThat(readsToSee(expected, new Catalog(faulty))).isLessThan(10);
     assertThat(readsToSee(expected, behind)).isLessThan(CommitLog.CHECKPOINT_INTERVAL + 10);
-    assertThat(readsToSee(expected, behind)).isEqualTo(1);
+    assertThat(readsToSee(expected, behind)).as("the next entry, and the floor").isEqualTo(2);
     store.list(StoreKeys.folder(SHOP) + "checkpoints/").forEach(store::delete);
     assertThat(files(new Catalog(store))).isEqualTo(expected);
   }
@@ -146,7 +146,7 @@ class CommitLogTest {
     assertUnreadable(key, flipped, "expected checksum");
     assertUnreadable(key, new byte[0], "found 0 bytes");
     assertUnreadable(key, store.read(keys.get(2)).orElseThrow(), "found version 3");
-    assertUnreadable(key, new Envelope("FLOG", 2).wrap(new byte[0]), "too new");
+    assertUnreadable(key, new Envelope("FLOG", 3).wrap(new byte[0]), "too new");
     store.delete(key);
     assertThatThrownBy(() -> append(new Catalog(store), "c"))
         .hasMessageContainingAll(key, "found no object");

@@ -131,7 +131,10 @@ public final class MockS3 implements AutoCloseable {
     }
     Map<String, String> query = query(exchange.getRequestURI());
     if (query.containsKey("list-type")) {
-      return list(query.get("prefix"), query.getOrDefault("continuation-token", ""));
+      return list(
+          query.get("prefix"),
+          query.containsKey("delimiter"),
+          query.getOrDefault("continuation-token", ""));
     }
     Headers headers = exchange.getRequestHeaders();
     String key = path[2];
@@ -197,17 +200,20 @@ public final class MockS3 implements AutoCloseable {
   }
 
   /// One key a page, so that every listing is paged.
-  private Reply list(String prefix, String after) {
+  private Reply list(String prefix, boolean byFolder, String after) {
+    String item =
+        byFolder
+            ? "<CommonPrefixes><Prefix>%1$s</Prefix></CommonPrefixes>"
+            : "<Contents><Key>%1$s</Key></Contents>";
+    String next =
+        "<IsTruncated>true</IsTruncated><NextContinuationToken>%1$s</NextContinuationToken>";
     String page =
         objects.keySet().stream()
-            .filter(key -> key.startsWith(prefix) && key.compareTo(after) > 0)
+            .filter(key -> key.startsWith(prefix))
+            .map(key -> byFolder ? key.substring(0, key.indexOf('/', prefix.length()) + 1) : key)
+            .filter(key -> key.compareTo(after) > 0)
             .min(String::compareTo)
-            .map(
-                """
-                <IsTruncated>true</IsTruncated><Contents><Key>%1$s</Key></Contents>
-                <NextContinuationToken>%1$s</NextContinuationToken>
-                """
-                    ::formatted)
+            .map((item + next)::formatted)
             .orElse("<IsTruncated>false</IsTruncated>");
     return xml(200, "ListBucketResult", page);
   }

@@ -26,6 +26,7 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -47,7 +48,7 @@ class ReleasedStoreTest {
   private static final Field ITEMS =
       new Field("items", new ArrayType(ITEM), false, 0, 0, List.of(SKU, PRICE), null);
 
-  static final Layout SCALARS = Tables.plain(ScalarType.values());
+  static final Layout SCALARS = Tables.plain(Arrays.copyOf(ScalarType.values(), 10));
   static final Layout BY_DAY =
       new Layout(
           List.of(
@@ -101,7 +102,8 @@ class ReleasedStoreTest {
     assertThat(dataset.metadata()).isEqualTo(NOTES);
     assertThat(dataset.entities().stream().map(entity -> entity.name().table()))
         .containsExactly("by_day", "by_range", "scalars", "skus");
-    assertThat(dataset.find("skus")).contains(VIEW);
+    Entity view = dataset.find("skus").orElseThrow();
+    assertThat(view).isEqualTo(VIEW.with(VIEW.name(), NOTES, view.times()));
     assertThat(new Catalog(store).dataset(new DatasetName("local", "Dropped"))).isEmpty();
 
     Segment byDay = segments.open(files(dataset, "by_day", BY_DAY).getFirst());
