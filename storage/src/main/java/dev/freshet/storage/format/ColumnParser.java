@@ -3,20 +3,29 @@ package dev.freshet.storage.format;
 import static dev.freshet.storage.format.CommonForms.NONE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.table.Constraints;
+import dev.freshet.storage.table.Field;
 import dev.freshet.storage.type.Decimals;
 import dev.freshet.storage.type.ScalarType;
+import dev.freshet.storage.vector.Allocator;
 import dev.freshet.storage.vector.BytesBuilder;
 import dev.freshet.storage.vector.DecimalBuilder;
 import dev.freshet.storage.vector.DoubleBuilder;
+import dev.freshet.storage.vector.FlatVector;
 import dev.freshet.storage.vector.LongBuilder;
-import dev.freshet.storage.vector.Vector;
 import dev.freshet.storage.vector.VectorBuilder;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.CharsetEncoder;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/// Parses one column's fields into vectors.
+/// Parses one column's text into vectors.
 final class ColumnParser {
   private static final Set<String> NULL_WORDS = Set.of("NULL", "NA", "N/A", "\\N", "NONE", "-");
 
@@ -26,29 +35,51 @@ final class ColumnParser {
   private final boolean zoneIsUtc;
   private final CommonForms forms = new CommonForms();
   private final byte[] ascii = new byte[256];
+  private final CharsetEncoder utf8 = UTF_8.newEncoder();
   private VectorBuilder builder;
 
-  ColumnParser(CsvColumn column, ZoneId zone) {
+  ColumnParser(ScalarType type, Notation notation, ZoneId zone) {
+    this.type = type;
+    this.notation = notation;
     this.zone = zone;
-    type = (ScalarType) column.field().type();
-    notation = column.notation();
     zoneIsUtc = zone.normalized().equals(ZoneOffset.UTC);
     builder = VectorBuilder.of(type);
   }
 
-  /// Appends a field's value, and says whether it had one of the column's type.
-  boolean append(CsvRow row, int field) {
-    boolean isText = type == ScalarType.STRING || type == ScalarType.BYTES;
-    if (isText ? row.isNullString(field) : row.isMissing(field)) {
-      builder.appendNull();
-      return true;
-    }
-    if (appendCommonForm(row.text(), row.start(field), row.end(field))) {
-      return true;
-    }
-    Object value = Spellings.read(type, notation, row.string(field), zone);
+  void appendNull() {
+    builder.appendNull();
+  }
+
+  /// Appends a boxed value of the column's type.
+  void appendValue(Object value) {
     builder.append(value);
+  }
+
+  /// Appends the value that some text spells, and says whether there is one. If not, it appends
+  /// nothing.
+  boolean append(char[] text, int from, int to) {
+    if (appendCommonForm(text, from, to)) {
+      return true;
+    }
+    Object value =
+        type == ScalarType.STRING
+            ? null
+            : Spellings.read(type, notation, new String(text, from, to - from), zone);
+    if (value != null) {
+      builder.append(value);
+    }
     return value != null;
+  }
+
+  /// Why the last value breaks a limit such as that of STRING(10), if it does.
+  @Nullable String brokenLimit(Field field) {
+    try {
+      int[] last = {builder.size() - 1};
+      Constraints.apply(field, builder.build().take(last, 1, Allocator.HEAP));
+      return null;
+    } catch (FreshetException e) {
+      return e.getMessage();
+    }
   }
 
   private boolean appendCommonForm(char[] text, int from, int to) {
@@ -58,7 +89,7 @@ final class ColumnParser {
       case DATE -> appendLong(CommonForms.date(text, from, to));
       case DATETIME -> appendLong(CommonForms.dateTime(text, from, to));
       case TIMESTAMP -> appendLong(CommonForms.timestamp(text, from, to, zoneIsUtc));
-      case BOOL, TIME, BYTES -> false;
+      default -> false;
     };
   }
 
@@ -69,10 +100,18 @@ final class ColumnParser {
       bits |= text[from + i];
       ascii[i] = (byte) text[from + i];
     }
-    boolean isAscii = bits <= Byte.MAX_VALUE;
-    byte[] bytes = isAscii ? ascii : new String(text, from, length).getBytes(UTF_8);
-    ((BytesBuilder) builder).appendBytes(bytes, 0, isAscii ? length : bytes.length);
-    return true;
+    if (bits <= Byte.MAX_VALUE) {
+      ((BytesBuilder) builder).appendBytes(ascii, 0, length);
+      return true;
+    }
+    try {
+      ByteBuffer bytes = utf8.encode(CharBuffer.wrap(text, from, length));
+      int start = bytes.arrayOffset();
+      ((BytesBuilder) builder).appendBytes(bytes.array(), start, start + bytes.limit());
+      return true;
+    } catch (CharacterCodingException _) {
+      return false; // JSON can escape half of a surrogate pair.
+    }
   }
 
   private boolean appendNumber(long digits, int scale) {
@@ -101,8 +140,8 @@ final class ColumnParser {
   }
 
   /// The values appended since this was last called.
-  Vector take() {
-    Vector values = builder.build();
+  FlatVector take() {
+    FlatVector values = builder.build();
     builder = VectorBuilder.of(type);
     builder.reserve(values.size());
     return values;

@@ -4,6 +4,7 @@ import dev.freshet.storage.blob.BlobStore;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.table.Constraints;
 import dev.freshet.storage.table.Field;
+import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.vector.Allocator;
 import dev.freshet.storage.vector.Batch;
 import dev.freshet.storage.vector.ConstantVector;
@@ -25,6 +26,7 @@ public final class CsvPartReader {
   /// One for each field of a row that fills a column.
   private final @Nullable ColumnParser[] parsers;
 
+  private final boolean[] isText;
   private final long[] lines = new long[Batch.ROWS];
 
   /// Opens a part, in which a TIMESTAMP that names no zone is in `zone`.
@@ -33,10 +35,14 @@ public final class CsvPartReader {
     file = part.file();
     rows = new CsvRows(store.open(file.key()), part);
     parsers = new ColumnParser[file.columns().size()];
+    isText = new boolean[parsers.length];
     for (int field = 0; field < parsers.length; field++) {
       int column = file.columns().get(field);
-      parsers[field] =
-          column == CsvFile.NO_COLUMN ? null : new ColumnParser(columns.get(column), zone);
+      if (column != CsvFile.NO_COLUMN) {
+        ScalarType type = (ScalarType) columns.get(column).field().type();
+        parsers[field] = new ColumnParser(type, columns.get(column).notation(), zone);
+        isText[field] = type == ScalarType.STRING || type == ScalarType.BYTES;
+      }
     }
   }
 
@@ -73,7 +79,9 @@ public final class CsvPartReader {
         String problem = "the table has no column for " + CsvErrors.quoted(row.string(field));
         throw CsvErrors.inField(file.name(), row.line(), String.valueOf(field + 1), problem);
       }
-    } else if (!parser.append(row, field)) {
+    } else if (isText[field] ? row.isNullString(field) : row.isMissing(field)) {
+      parser.appendNull();
+    } else if (!parser.append(row.text(), row.start(field), row.end(field))) {
       throw CsvErrors.inField(
           file.name(),
           row.line(),
