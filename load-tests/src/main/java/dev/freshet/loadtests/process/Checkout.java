@@ -18,6 +18,11 @@ public final class Checkout {
     return named == null ? root().resolve("load-tests/target/data") : Path.of(named);
   }
 
+  /// A page of the manual.
+  public static Path page(String name) {
+    return root().resolve("docs").resolve(name);
+  }
+
   private static Path root() {
     return Path.of(requireNonNull(System.getProperty("freshet.root"), "-Dfreshet.root is not set"));
   }

@@ -19,6 +19,9 @@ public final class Command implements AutoCloseable {
   private static final Duration GRACE = Duration.ofSeconds(20);
   private static final Duration POLL = Duration.ofMillis(50);
 
+  /// The developer's own cloud accounts must play no part.
+  private static final Pattern CLOUD_SETTING = Pattern.compile("(AWS|GOOGLE|CLOUDSDK|BIGQUERY)_.*");
+
   private final List<String> line;
   private final Path log;
   private final Process process;
@@ -29,8 +32,7 @@ public final class Command implements AutoCloseable {
     log = Files.createTempFile("freshet-", ".log");
     log.toFile().deleteOnExit();
     ProcessBuilder builder = new ProcessBuilder(line);
-    // The developer's own AWS account must play no part.
-    builder.environment().keySet().removeIf(name -> name.startsWith("AWS_"));
+    builder.environment().keySet().removeIf(CLOUD_SETTING.asMatchPredicate());
     builder.environment().putAll(environment);
     process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     process.getOutputStream().close();
@@ -50,7 +52,12 @@ public final class Command implements AutoCloseable {
 
   /// Starts a program other than Freshet.
   public static Command program(List<String> line) throws IOException {
-    return new Command(line, Map.of());
+    return program(line, Map.of());
+  }
+
+  public static Command program(List<String> line, Map<String, String> environment)
+      throws IOException {
+    return new Command(line, environment);
   }
 
   /// Starts `freshet load`.

@@ -81,6 +81,18 @@ public final class Catalog {
     return Optional.of(then.seenAt(millis)).filter(Dataset::exists);
   }
 
+  /// One version of a dataset, unless that has been cleaned up or is yet to come.
+  public Optional<Dataset> version(DatasetName name, long version) {
+    Dataset newest = log(name).newest();
+    if (version > newest.version() || version < newest.horizon().version()) {
+      return Optional.empty();
+    }
+    return (version == newest.version()
+            ? Optional.of(newest)
+            : log(name).history().asOf(Long.MAX_VALUE, version))
+        .filter(dataset -> dataset.version() == version && dataset.exists());
+  }
+
   /// The newest version of each of a project's datasets, by name.
   public List<Dataset> datasets(String project) {
     return listing.of(project).stream().flatMap(name -> dataset(name).stream()).toList();
