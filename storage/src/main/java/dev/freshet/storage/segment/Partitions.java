@@ -14,7 +14,7 @@ public final class Partitions {
   static final String TOMBSTONES = "__TOMBSTONES__";
 
   /// No partition starts here: a range ends before it, and so does time.
-  private static final long UNPARTITIONED = Long.MAX_VALUE;
+  static final long UNPARTITIONED = Long.MAX_VALUE;
 
   private static final int HOURS_PER_DAY = 24;
   private static final long MICROS_PER_HOUR = Longs.MICROS_PER_DAY / HOURS_PER_DAY;
@@ -81,7 +81,7 @@ public final class Partitions {
     return value - Long.remainderUnsigned(value - range.start(), range.interval());
   }
 
-  private static long timeKey(Partitioning.Unit unit, ScalarType type, long value) {
+  static long timeKey(Partitioning.Unit unit, ScalarType type, long value) {
     long hour =
         type == ScalarType.DATE ? value * HOURS_PER_DAY : Math.floorDiv(value, MICROS_PER_HOUR);
     long day = Math.floorDiv(hour, HOURS_PER_DAY);
