@@ -56,6 +56,6 @@ public record Column(String name, String type, List<Column> fields) {
   }
 
   boolean isNumber() {
-    return type.equals("INT64") || type.equals("FLOAT64") || type.equals("NUMERIC");
+    return type.equals("INT64") || type.equals("FLOAT64") || type.endsWith("NUMERIC");
   }
 }

@@ -122,7 +122,8 @@ public enum JsonValues {
 
   private void writeValue(JsonGenerator out, FlatVector vector, int row) throws IOException {
     switch (vector) {
-      case BytesVector text when text.type() == ScalarType.STRING ->
+      case BytesVector text
+          when text.type() == ScalarType.STRING || text.type() == ScalarType.JSON ->
           out.writeUTF8String(text.data(), text.starts()[row], text.length(row));
       case LongVector longs when longs.type() == ScalarType.INT64 ->
           out.writeString(Long.toString(longs.values()[row]));

@@ -18,8 +18,7 @@ import java.util.Set;
 
 /// BigQuery's `TableSchema`, to and from fields.
 public final class RestSchema {
-  private static final Set<String> UNBUILT_TYPES =
-      Set.of("BIGNUMERIC", "BIGDECIMAL", "GEOGRAPHY", "INTERVAL", "JSON", "RANGE");
+  private static final Set<String> UNBUILT_TYPES = Set.of("GEOGRAPHY", "RANGE");
 
   private RestSchema() {}
 
@@ -40,6 +39,9 @@ public final class RestSchema {
   /// The scalar type that a schema or a parameter names.
   public static ScalarType scalarType(String name) {
     String upper = name.toUpperCase(Locale.ROOT);
+    if (upper.equals("DECIMAL") || upper.equals("BIGDECIMAL")) {
+      return scalarType(upper.replace("DECIMAL", "NUMERIC"));
+    }
     if (UNBUILT_TYPES.contains(upper)) {
       throw FreshetException.notImplemented("the type " + upper);
     }
@@ -77,10 +79,10 @@ public final class RestSchema {
             ? new StructType(
                 parts.stream().map(part -> new StructType.Field(part.name(), part.type())).toList())
             : scalarType(typeName);
-    long scale = type == ScalarType.NUMERIC ? json.count("scale", 0) : 0;
+    long scale = Decimals.isDecimal(type) ? json.count("scale", 0) : 0;
     long precision =
         switch (type) {
-          case ScalarType.NUMERIC -> precision(json, scale);
+          case ScalarType.NUMERIC, ScalarType.BIGNUMERIC -> precision(json, type, scale);
           case ScalarType.STRING, ScalarType.BYTES -> json.count("maxLength", 0);
           default -> 0;
         };
@@ -96,13 +98,13 @@ public final class RestSchema {
         description);
   }
 
-  private static long precision(JsonFields json, long scale) {
-    if (scale > Decimals.SCALE) {
-      throw json.invalid("scale", "0 to " + Decimals.SCALE);
+  private static long precision(JsonFields json, Type type, long scale) {
+    if (scale > Decimals.maxScale(type)) {
+      throw json.invalid("scale", "0 to " + Decimals.maxScale(type));
     }
     long precision = json.count("precision", 0);
     long least = Math.max(1, scale);
-    long most = Decimals.PRECISION - Decimals.SCALE + scale;
+    long most = Decimals.maxWholeDigits(type) + scale;
     if ((json.has("precision") || json.has("scale")) && (precision < least || precision > most)) {
       throw json.invalid("precision", least + " to " + most);
     }
@@ -123,7 +125,7 @@ public final class RestSchema {
               field.fields().isEmpty()
                   ? members.stream().map(member -> Field.of(member.name(), member.type())).toList()
                   : field.fields()));
-    } else if (field.precision() > 0 && type == ScalarType.NUMERIC) {
+    } else if (field.precision() > 0 && Decimals.isDecimal(type)) {
       json.put("precision", Integer.toString(field.precision()));
       json.put("scale", Integer.toString(field.scale()));
     } else if (field.precision() > 0) {

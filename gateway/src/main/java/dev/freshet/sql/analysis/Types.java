@@ -2,9 +2,11 @@ package dev.freshet.sql.analysis;
 
 import static dev.freshet.storage.error.FreshetException.invalidQuery;
 import static dev.freshet.storage.error.FreshetException.notImplemented;
+import static dev.freshet.storage.type.ScalarType.BIGNUMERIC;
 import static dev.freshet.storage.type.ScalarType.BOOL;
 import static dev.freshet.storage.type.ScalarType.BYTES;
 import static dev.freshet.storage.type.ScalarType.INT64;
+import static dev.freshet.storage.type.ScalarType.JSON;
 import static dev.freshet.storage.type.ScalarType.NUMERIC;
 import static dev.freshet.storage.type.ScalarType.STRING;
 import static java.util.Objects.requireNonNullElse;
@@ -25,7 +27,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /// Resolves written types and column definitions, and says what each type supports.
 final class Types {
@@ -46,10 +47,9 @@ final class Types {
           "BYTEINT",
           INT64,
           "DECIMAL",
-          NUMERIC);
-
-  private static final Set<String> UNBUILT =
-      Set.of("BIGNUMERIC", "BIGDECIMAL", "JSON", "INTERVAL", "GEOGRAPHY");
+          NUMERIC,
+          "BIGDECIMAL",
+          BIGNUMERIC);
 
   private Types() {}
 
@@ -105,14 +105,14 @@ final class Types {
 
   static boolean isEquatable(Type type) {
     return switch (type) {
-      case ScalarType _ -> true;
+      case ScalarType scalar -> scalar != JSON;
       case ArrayType _ -> false;
       case StructType struct -> struct.fields().stream().allMatch(f -> isEquatable(f.type()));
     };
   }
 
   static boolean isOrderable(Type type) {
-    return type instanceof ScalarType;
+    return type instanceof ScalarType && type != JSON;
   }
 
   private static StructType.Field plainField(FieldDefinition field, String place) {
@@ -124,7 +124,7 @@ final class Types {
 
   private static ScalarType scalar(NamedType type) {
     String name = type.name().toUpperCase(Locale.ROOT);
-    if (UNBUILT.contains(name)) {
+    if (name.equals("GEOGRAPHY")) {
       throw notImplemented("the " + name + " type").at(type.position());
     }
     return Arrays.stream(ScalarType.values())
@@ -173,15 +173,17 @@ final class Types {
       return Optional.of(type + " takes one length, which must be greater than 0")
           .filter(_ -> count > 1 || precision < 1);
     }
-    if (type != NUMERIC) {
+    if (!Decimals.isDecimal(type)) {
       return Optional.of(type + " does not support type parameters");
     }
-    if (count > 2 || scale > Decimals.SCALE) {
-      return Optional.of("In NUMERIC(P, S), S must be between 0 and 9");
+    if (count > 2 || scale > Decimals.maxScale(type)) {
+      return Optional.of(
+          "In " + type + "(P, S), S must be between 0 and " + Decimals.maxScale(type));
     }
     long least = Math.max(1, scale);
-    long most = scale + Decimals.PRECISION - Decimals.SCALE;
-    return Optional.of("In NUMERIC(P, " + scale + "), P must be between " + least + " and " + most)
+    long most = scale + Decimals.maxWholeDigits(type);
+    return Optional.of(
+            "In " + type + "(P, " + scale + "), P must be between " + least + " and " + most)
         .filter(_ -> precision < least || precision > most);
   }
 

@@ -38,11 +38,11 @@ record Reading(ScalarType type, Notation notation) {
   static List<Reading> of(ScalarType type) {
     Stream<Notation> notations =
         switch (type) {
-          case INT64, FLOAT64, NUMERIC ->
+          case INT64, FLOAT64, NUMERIC, BIGNUMERIC ->
               Stream.of(Notation.PLAIN, Notation.DECIMAL_POINT, Notation.DECIMAL_COMMA);
           case DATE, DATETIME, TIMESTAMP ->
               Stream.of(Notation.PLAIN, Notation.DAY_FIRST, Notation.MONTH_FIRST);
-          case BOOL, TIME, STRING, BYTES -> Stream.of(Notation.PLAIN);
+          case BOOL, TIME, STRING, BYTES, JSON, INTERVAL -> Stream.of(Notation.PLAIN);
         };
     return notations.map(notation -> new Reading(type, notation)).toList();
   }
@@ -62,7 +62,7 @@ record Reading(ScalarType type, Notation notation) {
       case INT64, FLOAT64, NUMERIC -> keepsNumber(text, value);
       // 12:30 may be minutes and seconds, or a score.
       case TIME -> !HOURS_AND_MINUTES.matcher(text).matches();
-      case STRING, BYTES, DATE, DATETIME, TIMESTAMP -> true;
+      case STRING, BYTES, DATE, DATETIME, TIMESTAMP, BIGNUMERIC, JSON, INTERVAL -> true;
     };
   }
 

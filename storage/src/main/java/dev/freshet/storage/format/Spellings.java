@@ -65,7 +65,7 @@ final class Spellings {
 
   /// Text respelled as CAST reads it, or null where it cannot be. The result may still be invalid.
   static @Nullable String canonical(ScalarType type, Notation notation, String text) {
-    if (type == ScalarType.STRING || type == ScalarType.BYTES) {
+    if (type == ScalarType.STRING || type == ScalarType.BYTES || type == ScalarType.JSON) {
       return text;
     }
     String trimmed = text.strip();
@@ -74,7 +74,8 @@ final class Spellings {
         : switch (type) {
           case BOOL -> truth(trimmed);
           case INT64 -> wholeNumber(number(trimmed, notation), notation);
-          case FLOAT64, NUMERIC -> number(trimmed, notation);
+          case FLOAT64, NUMERIC, BIGNUMERIC -> number(trimmed, notation);
+          case INTERVAL -> trimmed;
           case TIME -> clock(trimmed);
           default -> moment(narrow(trimmed), notation);
         };

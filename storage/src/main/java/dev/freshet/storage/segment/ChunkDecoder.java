@@ -95,7 +95,7 @@ final class ChunkDecoder {
           case BOOL, INT64, DATE, TIME, DATETIME, TIMESTAMP -> longs(in, count, type);
           case FLOAT64 -> doubles(in, count);
           case NUMERIC -> decimals(in, count);
-          case STRING, BYTES ->
+          case STRING, BYTES, BIGNUMERIC, JSON, INTERVAL ->
               in.get() == ChunkEncoder.PLAIN_STRINGS
                   ? new PlainStringReader(in, count, type)
                   : codedStrings(in, count, type);

@@ -27,7 +27,9 @@ final class Summaries {
   record Extremes(Object min, Object max) {}
 
   static @Nullable Extremes extremes(FlatVector values) {
-    if (!(values.type() instanceof ScalarType) || ChunkEncoder.nullCount(values) == values.size()) {
+    if (!(values.type() instanceof ScalarType)
+        || values.type() == ScalarType.JSON
+        || ChunkEncoder.nullCount(values) == values.size()) {
       return null;
     }
     return switch (values) {
@@ -122,7 +124,10 @@ final class Summaries {
       case LongVector longs -> longs.type() == ScalarType.BOOL ? present : 8 * present;
       case DoubleVector _ -> 8 * present;
       case DecimalVector _ -> 16 * present;
-      case BytesVector strings -> 2 * present + totalLength(strings);
+      case BytesVector strings
+          when strings.type() == ScalarType.STRING || strings.type() == ScalarType.BYTES ->
+          2 * present + totalLength(strings);
+      case BytesVector others -> totalLength(others);
       case ArrayVector arrays -> logicalBytes(((ArrayVector) arrays.copy()).elements());
       case StructVector structs ->
           IntStream.range(0, structs.fields().size())

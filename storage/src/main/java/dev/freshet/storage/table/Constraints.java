@@ -7,11 +7,11 @@ import dev.freshet.storage.type.StructType;
 import dev.freshet.storage.vector.Allocator;
 import dev.freshet.storage.vector.ArrayVector;
 import dev.freshet.storage.vector.BytesVector;
-import dev.freshet.storage.vector.DecimalBuilder;
 import dev.freshet.storage.vector.DecimalVector;
 import dev.freshet.storage.vector.FlatVector;
 import dev.freshet.storage.vector.StructVector;
 import dev.freshet.storage.vector.Vector;
+import dev.freshet.storage.vector.VectorBuilder;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -47,6 +47,8 @@ public final class Constraints {
   private static FlatVector limit(Field field, String path, FlatVector values) {
     return switch (values) {
       case DecimalVector decimals when field.precision() > 0 -> round(field, path, decimals);
+      case BytesVector wide when field.precision() > 0 && wide.type() == ScalarType.BIGNUMERIC ->
+          round(field, path, wide);
       case BytesVector bytes when field.precision() > 0 -> checkLengths(field, path, bytes);
       case ArrayVector arrays -> limitElements(field, path, arrays);
       case StructVector structs -> limitFields(field, path, structs);
@@ -90,24 +92,25 @@ public final class Constraints {
     return new StructVector(structs.type(), structs.size(), parts, structs.nulls());
   }
 
-  private static FlatVector round(Field field, String path, DecimalVector values) {
-    if (fitsUnrounded(field, values)) {
+  private static FlatVector round(Field field, String path, FlatVector values) {
+    if (values instanceof DecimalVector decimals && fitsUnrounded(field, decimals)) {
       return values;
     }
     int wholeDigits = field.precision() - field.scale();
     BigDecimal bound = BigDecimal.TEN.pow(wholeDigits);
-    DecimalBuilder rounded = new DecimalBuilder();
+    VectorBuilder rounded = VectorBuilder.of(values.type());
     for (int row = 0; row < values.size(); row++) {
       if (values.isNull(row)) {
         rounded.appendNull();
         continue;
       }
-      BigDecimal value = values.value(row).setScale(field.scale(), RoundingMode.HALF_UP);
+      BigDecimal given = (BigDecimal) values.value(row);
+      BigDecimal value = given.setScale(field.scale(), RoundingMode.HALF_UP);
       if (value.abs().compareTo(bound) >= 0) {
         throw FreshetException.invalid(
-            "Field %s has type NUMERIC(%s, %s), and %s is out of its range"
+            "Field %s has type %s(%s, %s), and %s is out of its range"
                 .formatted(
-                    path, field.precision(), field.scale(), values.value(row).toPlainString()));
+                    path, values.type(), field.precision(), field.scale(), given.toPlainString()));
       }
       rounded.append(value);
     }

@@ -22,6 +22,26 @@ public final class Decimals {
     return POWERS_OF_TEN[exponent];
   }
 
+  /// Whether a type is NUMERIC or BIGNUMERIC.
+  public static boolean isDecimal(Type type) {
+    return type == ScalarType.NUMERIC || type == ScalarType.BIGNUMERIC;
+  }
+
+  /// The digits after the point of NUMERIC or BIGNUMERIC.
+  public static int maxScale(Type type) {
+    return type == ScalarType.NUMERIC ? SCALE : BigNumerics.SCALE;
+  }
+
+  /// The digits before the point that a column of NUMERIC or BIGNUMERIC may declare.
+  public static int maxWholeDigits(Type type) {
+    return type == ScalarType.NUMERIC ? PRECISION - SCALE : BigNumerics.WHOLE_DIGITS;
+  }
+
+  /// The boxed form of a value as NUMERIC or BIGNUMERIC.
+  public static BigDecimal normalize(Type type, BigDecimal value) {
+    return type == ScalarType.NUMERIC ? normalize(value) : BigNumerics.normalize(value);
+  }
+
   /// The boxed form of a value: rounded, and with the least scale from 0 to 9 that holds it.
   ///
   /// @throws FreshetException if the value is out of range

@@ -28,7 +28,7 @@ public final class Longs {
       case TIME -> LocalTime.ofNanoOfDay(value * 1000);
       case DATETIME -> LocalDateTime.ofInstant(instant(value), ZoneOffset.UTC);
       case TIMESTAMP -> instant(value);
-      case FLOAT64, NUMERIC, STRING, BYTES ->
+      case FLOAT64, NUMERIC, STRING, BYTES, BIGNUMERIC, JSON, INTERVAL ->
           throw new IllegalArgumentException(type + " is not held as a long");
     };
   }

@@ -43,14 +43,14 @@ final class NumberText {
     }
   }
 
-  static BigDecimal parseNumeric(String text) {
+  static BigDecimal parseDecimal(ScalarType type, String text) {
     try {
       if (text.length() > MAX_NUMERIC_LENGTH) {
         throw new NumberFormatException();
       }
-      return Decimals.normalize(new BigDecimal(requireDecimal(text.trim())));
+      return Decimals.normalize(type, new BigDecimal(requireDecimal(text.trim())));
     } catch (NumberFormatException | FreshetException _) {
-      throw invalidQuery("Invalid NUMERIC value: " + excerpt(text));
+      throw invalidQuery("Invalid " + type + " value: " + excerpt(text));
     }
   }
 

@@ -21,5 +21,20 @@ public enum ScalarType implements Type {
   /// `LocalDateTime`; microseconds since 1970-01-01T00:00.
   DATETIME,
   /// `Instant`; microseconds since 1970-01-01T00:00Z.
-  TIMESTAMP
+  TIMESTAMP,
+  /// `BigDecimal` in the form of [BigNumerics#normalize]; see [ByteStrings].
+  BIGNUMERIC,
+  /// [JsonValue]; its text. SQL gives it no equality and no order.
+  JSON,
+  /// [Interval]; see [ByteStrings].
+  INTERVAL;
+
+  /// Whether a vector holds each value as a range of bytes.
+  public boolean isHeldAsBytes() {
+    return this == STRING
+        || this == BYTES
+        || this == BIGNUMERIC
+        || this == JSON
+        || this == INTERVAL;
+  }
 }

@@ -28,7 +28,9 @@ public final class ValueText {
       case BOOL -> parseBool(text);
       case INT64 -> NumberText.parseInt64(text);
       case FLOAT64 -> NumberText.parseFloat64(text);
-      case NUMERIC -> NumberText.parseNumeric(text);
+      case NUMERIC, BIGNUMERIC -> NumberText.parseDecimal(type, text);
+      case JSON -> JsonValue.parse(text, false);
+      case INTERVAL -> IntervalText.parse(text);
       case STRING -> text;
       case BYTES -> new Bytes(text.getBytes(UTF_8));
       case DATE -> TemporalParser.date(text);
@@ -41,9 +43,9 @@ public final class ValueText {
   /// Writes a value as CAST to STRING does. A TIMESTAMP is shown in `zone`.
   public static String format(ScalarType type, Object value, ZoneId zone) {
     return switch (type) {
-      case BOOL, INT64, STRING, DATE -> value.toString();
+      case BOOL, INT64, STRING, DATE, JSON, INTERVAL -> value.toString();
       case FLOAT64 -> NumberText.format((Double) value);
-      case NUMERIC -> ((BigDecimal) value).toPlainString();
+      case NUMERIC, BIGNUMERIC -> ((BigDecimal) value).toPlainString();
       case BYTES -> decode((Bytes) value);
       case TIME -> time((LocalTime) value);
       case DATETIME -> dateTime((LocalDateTime) value, ' ');
@@ -51,13 +53,14 @@ public final class ValueText {
     };
   }
 
-  /// Writes a value for other programs: ISO 8601 in UTC, base64, and decimals with no exponent.
+  /// Writes a value for other programs: ISO 8601 in UTC, base64, and decimals with no exponent. An
+  /// INTERVAL keeps its canonical form, which is what BigQuery's clients read.
   public static String iso(ScalarType type, Object value) {
     return switch (type) {
       case BOOL, INT64, STRING, DATE, FLOAT64, TIMESTAMP -> value.toString();
       case BYTES -> Base64.getEncoder().encodeToString(((Bytes) value).array());
       case DATETIME -> dateTime((LocalDateTime) value, 'T');
-      case NUMERIC, TIME -> format(type, value, ZoneOffset.UTC);
+      case NUMERIC, BIGNUMERIC, TIME, JSON, INTERVAL -> format(type, value, ZoneOffset.UTC);
     };
   }
 

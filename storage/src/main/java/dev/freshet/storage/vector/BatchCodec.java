@@ -130,10 +130,10 @@ public final class BatchCodec {
         long[] low = readLongs(in, rows);
         yield new DecimalVector(rows, scale, low, wide ? readLongs(in, rows) : null, nulls);
       }
-      case ScalarType.STRING, ScalarType.BYTES -> {
+      case ScalarType scalar when scalar.isHeldAsBytes() -> {
         int[] offsets = readOffsets(in, rows);
         byte[] data = readBytes(in, offsets[rows]);
-        yield new BytesVector((ScalarType) type, rows, data, offsets, ends(offsets), nulls);
+        yield new BytesVector(scalar, rows, data, offsets, ends(offsets), nulls);
       }
       case ScalarType scalar -> new LongVector(scalar, rows, readLongs(in, rows), nulls);
       case ArrayType array -> {

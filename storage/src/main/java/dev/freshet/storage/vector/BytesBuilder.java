@@ -1,8 +1,6 @@
 package dev.freshet.storage.vector;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.freshet.storage.type.Bytes;
+import dev.freshet.storage.type.ByteStrings;
 import dev.freshet.storage.type.ScalarType;
 import java.util.Arrays;
 
@@ -37,7 +35,7 @@ public final class BytesBuilder extends VectorBuilder {
 
   @Override
   void appendValue(Object value) {
-    byte[] bytes = value instanceof String text ? text.getBytes(UTF_8) : ((Bytes) value).array();
+    byte[] bytes = ByteStrings.unbox(value);
     appendBytes(bytes, 0, bytes.length);
   }
 

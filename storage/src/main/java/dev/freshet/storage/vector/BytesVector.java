@@ -1,14 +1,12 @@
 package dev.freshet.storage.vector;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.freshet.storage.type.Bytes;
+import dev.freshet.storage.type.ByteStrings;
 import dev.freshet.storage.type.ScalarType;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/// STRING or BYTES values, each a range of `data`. Ranges may overlap, leave gaps and be in any
-/// order, so that taking rows or substrings copies no text.
+/// Values of a type that [ByteStrings] lays out, each a range of `data`. Ranges may overlap, leave
+/// gaps and be in any order, so that taking rows or substrings copies no text.
 public record BytesVector(
     ScalarType type, int size, byte[] data, int[] starts, int[] ends, boolean @Nullable [] nulls)
     implements FlatVector {
@@ -39,21 +37,26 @@ public record BytesVector(
 
   @Override
   public Object value(int row) {
-    return type == ScalarType.STRING
-        ? new String(data, starts[row], length(row), UTF_8)
-        : new Bytes(Arrays.copyOfRange(data, starts[row], ends[row]));
+    return ByteStrings.box(type, data, starts[row], ends[row]);
   }
 
   @Override
   public int compareValues(int row, FlatVector other, int otherRow) {
     BytesVector that = (BytesVector) other;
     return Arrays.compareUnsigned(
-        data, starts[row], ends[row], that.data, that.starts[otherRow], that.ends[otherRow]);
+        data, starts[row], keyEnd(row), that.data, that.starts[otherRow], that.keyEnd(otherRow));
   }
 
   @Override
   public long digest(int row) {
-    return Hashes.digest(data, starts[row], ends[row]);
+    return Hashes.digest(data, starts[row], keyEnd(row));
+  }
+
+  /// Where the bytes that decide equality, order and hash end.
+  private int keyEnd(int row) {
+    return type == ScalarType.INTERVAL
+        ? Math.min(ends[row], starts[row] + ByteStrings.INTERVAL_KEY_BYTES)
+        : ends[row];
   }
 
   @Override

@@ -21,7 +21,7 @@ public abstract sealed class VectorBuilder
     return switch (type) {
       case ScalarType.FLOAT64 -> new DoubleBuilder();
       case ScalarType.NUMERIC -> new DecimalBuilder();
-      case ScalarType.STRING, ScalarType.BYTES -> new BytesBuilder((ScalarType) type);
+      case ScalarType scalar when scalar.isHeldAsBytes() -> new BytesBuilder(scalar);
       case ScalarType scalar -> new LongBuilder(scalar);
       case ArrayType array -> new ArrayBuilder(array);
       case StructType struct -> new StructBuilder(struct);

@@ -12,8 +12,11 @@ import static dev.freshet.storage.type.ScalarType.TIME;
 import static dev.freshet.storage.type.ScalarType.TIMESTAMP;
 
 import dev.freshet.storage.type.ArrayType;
+import dev.freshet.storage.type.BigNumerics;
 import dev.freshet.storage.type.Bytes;
 import dev.freshet.storage.type.Decimals;
+import dev.freshet.storage.type.Interval;
+import dev.freshet.storage.type.JsonValue;
 import dev.freshet.storage.type.Longs;
 import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.type.StructType;
@@ -127,6 +130,9 @@ final class RandomData {
               wild && pick < 2
                   ? MAX_NUMERIC.multiply(BigDecimal.valueOf(Long.signum(number)))
                   : BigDecimal.valueOf(number, wild ? pick % 10 : 2));
+      case BIGNUMERIC -> BigNumerics.normalize(BigDecimal.valueOf(number, 3 * pick - 19));
+      case JSON -> new JsonValue("[" + number + "]");
+      case INTERVAL -> new Interval(number % 3, 30 * (number % 7), number % 2 * (number >> 6));
       case STRING -> text(number, pick);
       case BYTES -> new Bytes(pick == 0 ? new byte[0] : BigInteger.valueOf(number).toByteArray());
       case DATE -> within(type, number, Longs.MIN_DAY, Longs.MAX_DAY);

@@ -152,7 +152,8 @@ final class Declarations {
         Set.of(DISTINCT),
         call ->
             switch ((ScalarType) call.type()) {
-              case NUMERIC, STRING, BYTES -> new ChosenValue(call.type(), choice);
+              case NUMERIC, STRING, BYTES, BIGNUMERIC, JSON, INTERVAL ->
+                  new ChosenValue(call.type(), choice);
               case BOOL, INT64, FLOAT64, DATE, TIME, DATETIME, TIMESTAMP ->
                   new LongFold((ScalarType) call.type(), operation);
             });

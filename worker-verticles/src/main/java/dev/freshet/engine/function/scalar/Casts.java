@@ -1,11 +1,13 @@
 package dev.freshet.engine.function.scalar;
 
+import static dev.freshet.storage.type.ScalarType.BIGNUMERIC;
 import static dev.freshet.storage.type.ScalarType.BOOL;
 import static dev.freshet.storage.type.ScalarType.BYTES;
 import static dev.freshet.storage.type.ScalarType.DATE;
 import static dev.freshet.storage.type.ScalarType.DATETIME;
 import static dev.freshet.storage.type.ScalarType.FLOAT64;
 import static dev.freshet.storage.type.ScalarType.INT64;
+import static dev.freshet.storage.type.ScalarType.JSON;
 import static dev.freshet.storage.type.ScalarType.NUMERIC;
 import static dev.freshet.storage.type.ScalarType.STRING;
 import static dev.freshet.storage.type.ScalarType.TIME;
@@ -16,6 +18,7 @@ import dev.freshet.engine.function.Invocation;
 import dev.freshet.engine.function.Kernel;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.type.ArrayType;
+import dev.freshet.storage.type.Decimals;
 import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.type.StructType;
 import dev.freshet.storage.type.Type;
@@ -38,7 +41,9 @@ final class Casts {
 
   static boolean isAllowed(Type from, Type to) {
     if (from instanceof ScalarType source && to instanceof ScalarType target) {
-      return source == target || source == STRING || target == STRING || converts(source, target);
+      boolean viaText =
+          (source == STRING && target != JSON) || (target == STRING && source != JSON);
+      return source == target || viaText || converts(source, target);
     }
     if (from instanceof StructType source && to instanceof StructType target) {
       return everyField(source, target, Casts::isAllowed);
@@ -55,7 +60,7 @@ final class Casts {
         || from == BOOL
         || (to == STRING && from != BYTES)
         || (from == STRING && to == BYTES)
-        || (from == NUMERIC && to == FLOAT64)
+        || (Decimals.isDecimal(from) && (to == FLOAT64 || to == BIGNUMERIC))
         || (from == DATE && to == DATETIME)
         || (from == DATETIME && to != TIMESTAMP);
   }
@@ -76,11 +81,11 @@ final class Casts {
   private static boolean converts(ScalarType from, ScalarType to) {
     return switch (from) {
       case BOOL -> to == INT64;
-      case INT64 -> to == BOOL || to == NUMERIC || to == FLOAT64;
-      case NUMERIC, FLOAT64 -> to == INT64 || to == NUMERIC || to == FLOAT64;
+      case INT64 -> to == BOOL || Decimals.isDecimal(to) || to == FLOAT64;
+      case NUMERIC, BIGNUMERIC, FLOAT64 -> to == INT64 || Decimals.isDecimal(to) || to == FLOAT64;
       case DATE -> to == DATETIME || to == TIMESTAMP;
       case DATETIME, TIMESTAMP -> to == DATE || to == TIME || to == DATETIME || to == TIMESTAMP;
-      case STRING, BYTES, TIME -> false;
+      case STRING, BYTES, TIME, JSON, INTERVAL -> false;
     };
   }
 
@@ -118,9 +123,12 @@ final class Casts {
       case BOOL -> NumberCasts::toBool;
       case INT64 -> NumberCasts::toInteger;
       case NUMERIC -> NumberCasts::toDecimal;
+      case BIGNUMERIC ->
+          call -> RowFunction.evaluate(call, to, row -> NumberCasts.decimal(row, to));
       case FLOAT64 -> NumberCasts::toFloat;
       case DATE, TIME, DATETIME, TIMESTAMP -> TemporalCasts.kernel(to, new TimeZones(zone, 1));
-      case BYTES -> throw new IllegalArgumentException("No cast from " + from + " to BYTES");
+      case BYTES, JSON, INTERVAL ->
+          throw new IllegalArgumentException("No cast from " + from + " to " + to);
     };
   }
 

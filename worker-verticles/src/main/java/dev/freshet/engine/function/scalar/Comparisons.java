@@ -1,6 +1,7 @@
 package dev.freshet.engine.function.scalar;
 
 import static dev.freshet.storage.type.ScalarType.BOOL;
+import static dev.freshet.storage.type.ScalarType.INTERVAL;
 
 import dev.freshet.engine.function.Invocation;
 import dev.freshet.storage.vector.Allocator;
@@ -44,7 +45,7 @@ final class Comparisons {
       equalLongs(longs.left(), longs.right(), out, size);
     } else if (left instanceof DoubleVector doubles) {
       equalDoubles(doubles.values(), ((DoubleVector) right).values(), out, size);
-    } else if (left instanceof BytesVector bytes) {
+    } else if (left instanceof BytesVector bytes && bytes.type() != INTERVAL) {
       equalBytes(bytes, (BytesVector) right, out, size);
     } else if (left instanceof StructVector structs) {
       return equalStructs(structs, (StructVector) right, nulls, allocator);

@@ -10,6 +10,7 @@ import static dev.freshet.storage.type.ScalarType.STRING;
 import dev.freshet.engine.function.Invocation;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.type.Decimals;
+import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.vector.BytesVector;
 import dev.freshet.storage.vector.DecimalVector;
 import dev.freshet.storage.vector.DoubleVector;
@@ -44,12 +45,16 @@ final class NumberCasts {
         }
         yield Results.of(call, INT64, out);
       }
-      case DecimalVector _ -> RowFunction.evaluate(call, INT64, NumberCasts::wideToInteger);
+      case DecimalVector _, BytesVector _ ->
+          RowFunction.evaluate(call, INT64, NumberCasts::wideToInteger);
       default -> Results.of(call, INT64, call.longs(0));
     };
   }
 
   static FlatVector toFloat(Invocation call) {
+    if (call.argument(0) instanceof BytesVector) {
+      return RowFunction.evaluate(call, FLOAT64, row -> row.decimal(0).doubleValue());
+    }
     if (!(call.argument(0) instanceof DecimalVector decimals)) {
       return Results.of(call, FloatKernels.argument(call, 0));
     }
@@ -69,6 +74,9 @@ final class NumberCasts {
   }
 
   static FlatVector toDecimal(Invocation call) {
+    if (call.argument(0) instanceof BytesVector) {
+      return RowFunction.evaluate(call, NUMERIC, row -> decimal(row, NUMERIC));
+    }
     if (!(call.argument(0) instanceof DoubleVector doubles)) {
       return DecimalVector.narrow(call.size(), 0, call.longs(0), null);
     }
@@ -77,7 +85,7 @@ final class NumberCasts {
       double value = call.isNull(row) ? 0 : doubles.values()[row];
       double scaled = Rounding.scaled(value, Decimals.SCALE, RoundingMode.HALF_UP);
       if (Double.isNaN(scaled)) {
-        return RowFunction.evaluate(call, NUMERIC, NumberCasts::floatToDecimal);
+        return RowFunction.evaluate(call, NUMERIC, each -> decimal(each, NUMERIC));
       }
       out[row] = (long) scaled;
     }
@@ -129,13 +137,21 @@ final class NumberCasts {
     }
   }
 
-  private static BigDecimal floatToDecimal(Row row) {
+  /// Any number as a NUMERIC or a BIGNUMERIC.
+  static BigDecimal decimal(Row row, ScalarType to) {
+    String target = to == NUMERIC ? "numeric" : "BIGNUMERIC";
     try {
-      return Decimals.normalize(new BigDecimal((Double) row.value(0)));
+      return Decimals.normalize(
+          to,
+          switch (row.value(0)) {
+            case Double real -> new BigDecimal(real);
+            case Long whole -> BigDecimal.valueOf(whole);
+            default -> row.decimal(0);
+          });
     } catch (NumberFormatException _) {
-      throw notFinite("numeric", row);
+      throw notFinite(target, row);
     } catch (FreshetException _) {
-      throw outOfRange("numeric", row);
+      throw outOfRange(target, row);
     }
   }
 

@@ -38,8 +38,9 @@ record Row(Invocation call, int index) {
     return has(argument) ? integer(argument) : ifAbsent;
   }
 
+  /// A NUMERIC or a BIGNUMERIC.
   BigDecimal decimal(int argument) {
-    return call.decimals(argument).value(index);
+    return (BigDecimal) value(argument);
   }
 
   /// A STRING, or BYTES with a character for each byte, so that one body serves both types.

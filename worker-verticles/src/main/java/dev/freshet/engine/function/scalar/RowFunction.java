@@ -8,6 +8,7 @@ import dev.freshet.engine.function.Kernel;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.type.ArrayType;
 import dev.freshet.storage.type.Bytes;
+import dev.freshet.storage.type.JsonValue;
 import dev.freshet.storage.type.Type;
 import dev.freshet.storage.vector.FlatVector;
 import dev.freshet.storage.vector.VectorBuilder;
@@ -58,6 +59,7 @@ interface RowFunction {
   private static long roughBytes(@Nullable Object value) {
     return switch (value) {
       case String text -> text.length();
+      case JsonValue json -> json.text().length();
       case Bytes bytes -> bytes.array().length;
       case List<?> items -> items.stream().mapToLong(item -> Long.BYTES + roughBytes(item)).sum();
       case null, default -> 0;
