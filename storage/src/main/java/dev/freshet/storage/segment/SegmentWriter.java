@@ -110,7 +110,7 @@ final class SegmentWriter {
         new Footer(layout.partitioning(), layout.clustering(), ranges, groups, described)
             .toBytes());
     output.finish();
-    return new DataFile(key, position(), bytes);
+    return new DataFile(key, position(), bytes, tombstones);
   }
 
   void discard() {

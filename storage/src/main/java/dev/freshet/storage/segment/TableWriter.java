@@ -23,7 +23,6 @@ import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /// Turns a table's new rows into segments, on one thread. They count once a commit names them.
@@ -36,7 +35,7 @@ public final class TableWriter {
   private static final long MAX_BUFFER_BYTES = 64 << 20;
 
   private final BlobStore store;
-  private final String folder;
+  private final DatasetName dataset;
   private final Layout layout;
   private final List<TableColumn> columns;
   private final boolean sorts;
@@ -50,6 +49,7 @@ public final class TableWriter {
 
   private final IntArrayList bufferedInputs = new IntArrayList();
   private boolean tracking;
+  private boolean mayReorder;
   private BatchBuilder buffer;
   private @Nullable SegmentWriter segment;
 
@@ -62,7 +62,7 @@ public final class TableWriter {
   public TableWriter(
       BlobStore store, DatasetName dataset, Layout layout, List<TableColumn> hidden) {
     this.store = store;
-    this.folder = StoreKeys.folder(dataset) + "data/";
+    this.dataset = dataset;
     this.layout = layout;
     this.columns = new ArrayList<>(layout.columns());
     columns.addAll(hidden);
@@ -73,7 +73,18 @@ public final class TableWriter {
         layout.partitioning() != null
             || !layout.clustering().isEmpty()
             || hidden.contains(HiddenColumns.TOMBSTONE_TIME);
+    this.mayReorder = layout.clustering().isEmpty();
     this.buffer = emptyBuffer(0);
+  }
+
+  /// A writer that keeps rows in the order given, for a layout with no partitioning or clustering.
+  public static TableWriter inOrder(BlobStore store, DatasetName dataset, Layout layout) {
+    TableWriter writer = new TableWriter(store, dataset, layout);
+    if (writer.sorts) {
+      throw new IllegalArgumentException("This layout orders its rows: " + layout);
+    }
+    writer.mayReorder = false;
+    return writer;
   }
 
   /// Makes the writer keep what [#addresses] gives. It must come before the first row.
@@ -211,10 +222,9 @@ public final class TableWriter {
 
   private void write(Batch rows, Arrangement.Group group) {
     RowGroupEncoder.Encoded encoded =
-        encoder.encode(rows, layout.clustering().isEmpty() && group.ranges().size() == 1);
+        encoder.encode(rows, mayReorder && group.ranges().size() == 1);
     if (segment == null) {
-      // The time lets a clean-up tell an abandoned file from one whose commit is still to come.
-      String key = folder + Instant.now().toEpochMilli() + "-" + UUID.randomUUID() + ".seg";
+      String key = StoreKeys.newDataKey(dataset);
       uncommittedKeys.add(key);
       segment = new SegmentWriter(store, key, layout, columns);
     }

@@ -12,7 +12,7 @@ public final class HiddenColumns {
 
   /// The start of the row's partition, in a table that is partitioned by ingestion time.
   public static final TableColumn INGESTION_TIME =
-      column(-2, "_PARTITIONTIME", ScalarType.TIMESTAMP);
+      column(Partitioning.INGESTION_TIME, "_PARTITIONTIME", ScalarType.TIMESTAMP);
 
   /// When the row's key was deleted. A row that has this is a tombstone, which no scan gives.
   public static final TableColumn TOMBSTONE_TIME =

@@ -154,6 +154,7 @@ class TableWriterTest {
     List<DataFile> files = writer.finish();
 
     assertThat(files).extracting(DataFile::rows).containsExactly(2000L, 10_000L);
+    assertThat(files).extracting(DataFile::tombstones).containsExactly(200L, 1000L);
     columns.addAll(segments.open(files.getFirst()).hiddenColumns());
     assertThat(Tables.read(segments.open(files.getLast()), columns)).hasSize(9000);
     List<Batch> stored =
