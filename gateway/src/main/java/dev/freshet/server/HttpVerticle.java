@@ -53,6 +53,8 @@ final class HttpVerticle extends VerticleBase {
             .setHandle100ContinueAutomatically(true)
             // An upload that asks to upgrade to HTTP/2 can hang, as curl's does.
             .setHttp2ClearTextEnabled(false)
+            // Clients list every column of a wide table in `selectedFields`.
+            .setMaxInitialLineLength(256 << 10)
             .setMaxChunkSize(64 << 10)
             .setMaxWebSocketFrameSize(RequestLimit.MAX_BYTES)
             .setMaxWebSocketMessageSize(RequestLimit.MAX_BYTES)

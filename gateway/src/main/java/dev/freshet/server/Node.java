@@ -90,7 +90,7 @@ public final class Node {
     var catalog = new Catalog(store);
     this.runtime = runtime;
     this.jobs = new JobService(catalog, segments, new Mixer(runtime));
-    this.rest = new RestApi(catalog, jobs, options.store().uploadFolder());
+    this.rest = new RestApi(catalog, segments, jobs, options.store().uploadFolder());
     var http = new HttpVerticle(host, options, runtime, jobs, rest);
     this.deployment = runtime.membership().vertx().deployVerticle(http).await();
     String name = host.isAnyLocalAddress() ? "127.0.0.1" : options.host();

@@ -15,6 +15,7 @@ import dev.freshet.storage.error.FreshetException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.UUID;
 import java.util.regex.Pattern;
 
 /// Reads and writes the APIs' JSON documents.
@@ -54,6 +55,11 @@ public final class Json {
     } catch (IOException | NumberFormatException unreadable) {
       throw FreshetException.invalid("Invalid JSON: " + unreadable.getMessage());
     }
+  }
+
+  /// A tag that changes when the document does.
+  public static String etag(JsonNode json) {
+    return UUID.nameUUIDFromBytes(bytes(json)).toString();
   }
 
   public static byte[] bytes(JsonNode json) {

@@ -109,6 +109,16 @@ public final class JsonFields {
         .toList();
   }
 
+  /// An array of strings, which is empty if absent.
+  public List<String> strings(String name) {
+    JsonNode array = get(name);
+    if (!isAbsent(array)
+        && !(array.isArray() && array.valueStream().allMatch(JsonNode::isTextual))) {
+      throw invalid(name, "an array of strings");
+    }
+    return array.valueStream().map(JsonNode::asText).toList();
+  }
+
   /// An object of strings, such as labels.
   public Map<String, String> texts(String name) {
     JsonFields entries = object(name);

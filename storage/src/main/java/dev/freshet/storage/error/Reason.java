@@ -8,6 +8,7 @@ public enum Reason {
   DUPLICATE("duplicate", 409),
   ACCESS_DENIED("accessDenied", 403),
   RESOURCE_IN_USE("resourceInUse", 400),
+  CONDITION_NOT_MET("conditionNotMet", 412),
   RESOURCES_EXCEEDED("resourcesExceeded", 400),
   RATE_LIMIT_EXCEEDED("rateLimitExceeded", 403),
   STOPPED("stopped", 400),

@@ -27,12 +27,16 @@ public final class Replies {
   public static void error(HttpServerResponse response, FreshetException failure) {
     int code = failure.reason().httpStatus();
     ObjectNode body = Json.object();
+    ObjectNode error = errorProto(failure).put("domain", "global");
+    if (error.has("location")) {
+      error.put("locationType", "parameter");
+    }
     body.putObject("error")
         .put("code", code)
         .put("message", failure.getMessage())
         .put("status", status(failure.reason()))
         .putArray("errors")
-        .add(errorProto(failure).put("domain", "global"));
+        .add(error);
     json(response.setStatusCode(code), body);
   }
 
@@ -51,7 +55,7 @@ public final class Replies {
       case NOT_FOUND -> "NOT_FOUND";
       case DUPLICATE -> "ALREADY_EXISTS";
       case ACCESS_DENIED, RATE_LIMIT_EXCEEDED -> "PERMISSION_DENIED";
-      case RESOURCE_IN_USE -> "FAILED_PRECONDITION";
+      case RESOURCE_IN_USE, CONDITION_NOT_MET -> "FAILED_PRECONDITION";
       case STOPPED -> "CANCELLED";
       case NOT_IMPLEMENTED -> "UNIMPLEMENTED";
       case BACKEND_ERROR, NODE_LOST, JOIN_SPILLED -> "UNAVAILABLE";

@@ -1,17 +1,23 @@
 package dev.freshet.server.api.rest;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.freshet.server.json.Json;
 import dev.freshet.server.json.JsonFields;
+import dev.freshet.server.resource.DatasetResource;
+import dev.freshet.server.resource.Edit;
 import dev.freshet.storage.catalog.Catalog;
+import dev.freshet.storage.catalog.Dataset;
+import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.error.Reason;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Metadata;
+import dev.freshet.storage.table.Times;
 import java.io.IOException;
-import java.util.Optional;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 
-/// The `datasets` methods.
+/// The `datasets` methods, and the lists of what holds datasets and of what they hold.
 final class DatasetRoutes {
   private final Catalog catalog;
 
@@ -19,43 +25,132 @@ final class DatasetRoutes {
     this.catalog = catalog;
   }
 
+  /// Reads a `DatasetReference`, whose project may be left out.
+  static DatasetName name(JsonFields reference, String project) {
+    return DatasetResource.name(reference, project);
+  }
+
+  static Dataset require(Catalog catalog, DatasetName name) {
+    return catalog
+        .dataset(name)
+        .orElseThrow(() -> new FreshetException(Reason.NOT_FOUND, "Not found: Dataset " + name));
+  }
+
+  Reply listProjects(Call call) {
+    List<String> projects = catalog.projects();
+    ObjectNode page =
+        ListPage.of(call.query(), "bigquery#projectList", "projects")
+            .fill(projects, id -> id, DatasetRoutes::project);
+    return Reply.json(page.put("totalItems", projects.size()));
+  }
+
+  private static ObjectNode project(String id) {
+    ObjectNode json =
+        Json.object().put("kind", "bigquery#project").put("id", id).put("friendlyName", id);
+    json.putObject("projectReference").put("projectId", id);
+    return json;
+  }
+
+  /// Freshet has neither routines nor models, so a dataset that exists has none.
+  Reply listNothing(Call call) {
+    require(catalog, call.dataset());
+    return Reply.json(Json.object());
+  }
+
+  Reply list(Call call) {
+    JsonFields options = call.query();
+    boolean hiddenToo = options.flag("all", false);
+    Predicate<Map<String, String>> filter = labelFilter(options);
+    List<DatasetResource> datasets =
+        catalog.datasets(call.project()).stream()
+            .filter(dataset -> hiddenToo || !dataset.name().dataset().startsWith("_"))
+            .filter(dataset -> filter.test(dataset.metadata().labels()))
+            .map(DatasetResource::of)
+            .toList();
+    return Reply.json(
+        ListPage.of(options, "bigquery#datasetList", "datasets")
+            .fill(datasets, dataset -> dataset.name().dataset(), DatasetResource::toBriefJson));
+  }
+
+  /// Reads terms such as `labels.team:data labels.live`, all of which must hold.
+  private static Predicate<Map<String, String>> labelFilter(JsonFields options) {
+    String prefix = "labels.";
+    Predicate<Map<String, String>> filter = _ -> true;
+    for (String term : options.text("filter", "").split("\\s+", 0)) {
+      if (term.startsWith(prefix)) {
+        String[] label = term.substring(prefix.length()).split(":", 2);
+        boolean anyValue = label.length == 1 || label[1].equals("*");
+        filter =
+            filter.and(
+                all -> anyValue ? all.containsKey(label[0]) : label[1].equals(all.get(label[0])));
+      } else if (!term.isEmpty()) {
+        throw options.invalid("filter", "terms like labels.KEY or labels.KEY:VALUE, not " + term);
+      }
+    }
+    return filter;
+  }
+
+  Reply get(Call call) {
+    return reply(call, DatasetResource.of(require(catalog, call.dataset())));
+  }
+
   Reply insert(Call call) throws IOException {
     var json = new JsonFields(call.json(), "");
-    DatasetName name = name(json.object("datasetReference"), call.project());
-    var metadata =
-        new Metadata(
-            json.text("description"),
-            json.text("friendlyName"),
-            json.text("location"),
-            json.texts("labels"));
-    // Output only, which a client may send back.
-    json.accept("kind", "id", "etag", "selfLink", "creationTime", "lastModifiedTime", "type");
-    json.refuseUnbuilt();
+    DatasetName name = DatasetResource.name(json.object("datasetReference"), call.project());
+    Metadata metadata = DatasetResource.read(json);
     return catalog.update(
         name,
         dataset -> {
           dataset.createDataset(metadata);
-          return Reply.json(resource(name, metadata));
+          var now = new Times(dataset.timeMillis(), dataset.timeMillis());
+          return reply(call, new DatasetResource(name, dataset.metadata(), now));
         });
   }
 
-  /// Reads a `DatasetReference`, whose project may be left out.
-  static DatasetName name(JsonFields reference, String project) {
-    return new DatasetName(
-        reference.text("projectId", project), reference.requiredText("datasetId"));
+  Reply patch(Call call) throws IOException {
+    return edit(call, true);
   }
 
-  private static ObjectNode resource(DatasetName name, Metadata metadata) {
-    ObjectNode json = Json.object().put("kind", "bigquery#dataset").put("id", name.toString());
-    json.putObject("datasetReference")
-        .put("projectId", name.project())
-        .put("datasetId", name.dataset());
-    json.put("location", requireNonNullElse(metadata.location(), JobSpec.DEFAULT_LOCATION));
-    Optional.ofNullable(metadata.description()).ifPresent(text -> json.put("description", text));
-    Optional.ofNullable(metadata.friendlyName()).ifPresent(text -> json.put("friendlyName", text));
-    if (!metadata.labels().isEmpty()) {
-      json.putPOJO("labels", metadata.labels());
-    }
-    return json;
+  Reply update(Call call) throws IOException {
+    return edit(call, false);
+  }
+
+  private Reply edit(Call call, boolean isPatch) throws IOException {
+    DatasetName name = call.dataset();
+    ObjectNode request = call.json();
+    String mode = call.query().text("updateMode", "UPDATE_FULL");
+    return catalog.update(
+        name,
+        dataset -> {
+          var current = new DatasetResource(name, dataset.metadata(), dataset.base().times());
+          Edit edit =
+              switch (mode) {
+                case "UPDATE_FULL", "UPDATE_MODE_UNSPECIFIED" -> call.edit(request, isPatch);
+                case "UPDATE_ACL" -> call.edit(request.deepCopy().retain("access"), true);
+                case "UPDATE_METADATA" ->
+                    call.edit(
+                        request.deepCopy().set("access", current.toJson().get("access")), isPatch);
+                default ->
+                    throw call.query()
+                        .invalid("updateMode", "UPDATE_FULL, UPDATE_METADATA or UPDATE_ACL");
+              };
+          dataset.setDatasetMetadata(current.edited(edit));
+          Times times = current.times().modifiedAt(dataset.timeMillis());
+          return reply(call, new DatasetResource(name, dataset.metadata(), times));
+        });
+  }
+
+  Reply delete(Call call) {
+    boolean cascade = call.query().flag("deleteContents", false);
+    return catalog.update(
+        call.dataset(),
+        dataset -> {
+          dataset.dropDataset(cascade);
+          return Reply.NO_CONTENT;
+        });
+  }
+
+  private static Reply reply(Call call, DatasetResource dataset) {
+    return Reply.json(dataset.toJson().put("selfLink", call.link(dataset.name())));
   }
 }

@@ -10,6 +10,8 @@ import java.util.Map;
 /// An answer, encoded and ready for the event loop to send.
 @FunctionalInterface
 interface Reply {
+  Reply NO_CONTENT = response -> response.setStatusCode(204).end();
+
   void send(HttpServerResponse response);
 
   static Reply json(JsonNode body) {

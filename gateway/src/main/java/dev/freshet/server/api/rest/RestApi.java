@@ -5,6 +5,7 @@ import dev.freshet.server.job.JobService;
 import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
+import dev.freshet.storage.segment.Segments;
 import io.vertx.core.Context;
 import io.vertx.core.Handler;
 import io.vertx.core.http.HttpMethod;
@@ -16,7 +17,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.zip.ZipException;
 
@@ -24,6 +24,9 @@ import java.util.zip.ZipException;
 public final class RestApi implements AutoCloseable {
   private static final int MAX_CALLS = 512;
   private static final Duration EXPIRY_PERIOD = Duration.ofMinutes(1);
+
+  /// Node's client leaves it out when BIGQUERY_EMULATOR_HOST gives the endpoint.
+  private static final String PREFIX = "(?:/bigquery/v2)?/";
 
   /// One method of the API.
   @FunctionalInterface
@@ -36,36 +39,71 @@ public final class RestApi implements AutoCloseable {
   private final Spool spool;
   private final ResumableUploads resumable;
   private final DatasetRoutes datasets;
+  private final TableRoutes tables;
+  private final TableDataRoutes tableData;
   private final JobRoutes jobs;
   private final UploadRoutes uploads;
 
   /// Opens the API, and deletes the uploads that crashed nodes left in `spoolDirectory`.
-  public RestApi(Catalog catalog, JobService service, Path spoolDirectory) {
+  public RestApi(Catalog catalog, Segments segments, JobService service, Path spoolDirectory) {
     registry = new JobRegistry(Runtime.getRuntime().maxMemory() / 8, InstantSource.system());
     spool = new Spool(spoolDirectory);
     resumable = new ResumableUploads(spool, InstantSource.system());
     datasets = new DatasetRoutes(catalog);
+    tables = new TableRoutes(catalog, segments);
+    tableData = new TableDataRoutes(catalog, segments);
     jobs = new JobRoutes(service, registry);
     uploads = new UploadRoutes(service, registry, spool, resumable);
   }
 
+  private Endpoint endpoint(RestMethod method) {
+    return switch (method) {
+      case PROJECTS_LIST -> datasets::listProjects;
+      case DATASETS_LIST -> datasets::list;
+      case DATASETS_INSERT -> datasets::insert;
+      case DATASETS_GET -> datasets::get;
+      case DATASETS_PATCH -> datasets::patch;
+      case DATASETS_UPDATE -> datasets::update;
+      case DATASETS_DELETE -> datasets::delete;
+      case ROUTINES_LIST, MODELS_LIST -> datasets::listNothing;
+      case TABLES_LIST -> tables::list;
+      case TABLES_GET -> tables::get;
+      case TABLES_DELETE -> tables::delete;
+      case TABLEDATA_LIST -> tableData::list;
+      case JOBS_QUERY -> jobs::query;
+      case JOBS_GET_QUERY_RESULTS -> jobs::getQueryResults;
+      case JOBS_INSERT -> jobs::insert;
+      case JOBS_GET -> jobs::get;
+      case JOBS_CANCEL -> jobs::cancel;
+      default ->
+          _ -> {
+            throw FreshetException.notImplemented("the REST method " + method.id);
+          };
+    };
+  }
+
   public void mount(Router router, Context eventLoop) {
-    // Node's client leaves the prefix out when it is given an endpoint.
-    for (String prefix : List.of("/bigquery/v2", "")) {
-      String project = prefix + "/projects/:project";
-      router.post(project + "/datasets").handler(run(eventLoop, datasets::insert));
-      router.post(project + "/queries").handler(run(eventLoop, jobs::query));
-      router.get(project + "/queries/:job").handler(run(eventLoop, jobs::getQueryResults));
-      router.post(project + "/jobs").handler(run(eventLoop, jobs::insert));
-      router.get(project + "/jobs/:job").handler(run(eventLoop, jobs::get));
-      router.post(project + "/jobs/:job/cancel").handler(run(eventLoop, jobs::cancel));
+    for (RestMethod method : RestMethod.values()) {
+      Handler<RoutingContext> handler = run(eventLoop, endpoint(method));
       router
-          .route("/upload" + project + "/jobs")
-          .method(HttpMethod.POST)
-          .method(HttpMethod.PUT)
-          .handler(run(eventLoop, uploads::upload));
+          .routeWithRegex(PREFIX + method.pathPattern())
+          .handler(
+              http -> {
+                if (Call.verb(http.request()).equals(method.verb)) {
+                  handler.handle(http);
+                } else {
+                  http.next();
+                }
+              });
     }
-    UnbuiltRoutes.mount(router);
+    router
+        .routeWithRegex("/upload" + PREFIX + RestMethod.JOBS_INSERT.pathPattern())
+        .method(HttpMethod.POST)
+        .method(HttpMethod.PUT)
+        .handler(run(eventLoop, uploads::upload));
+    router
+        .getWithRegex("/(?:\\$|%24)discovery/rest|/discovery/v1/apis/bigquery/v2/rest")
+        .handler(run(eventLoop, Discovery::get));
     eventLoop
         .owner()
         .setPeriodic(EXPIRY_PERIOD.toMillis(), _ -> Thread.startVirtualThread(this::expire));
@@ -97,6 +135,7 @@ public final class RestApi implements AutoCloseable {
 
   private static Reply answer(Endpoint endpoint, Call call) {
     try {
+      call.readDisplacedQuery();
       return endpoint.answer(call);
     } catch (ZipException | EOFException broken) {
       return Reply.error(
