@@ -23,7 +23,8 @@ join: ',' fromItem | joinKind? JOIN fromItem joinCondition*;
 joinKind: INNER | CROSS | (LEFT | RIGHT | FULL) OUTER?;
 joinCondition: ON expression | USING columnNames;
 fromItem
-    : path alias? withOffset?                        # pathItem
+    : path alias? withOffset? (FOR (SYSTEM_TIME | SYSTEM TIME) AS OF asOf=expression)?
+      (TABLESAMPLE SYSTEM '(' percent=expression PERCENT ')')?  # pathItem
     | UNNEST '(' expression ')' alias? withOffset?   # unnestItem
     | '(' query ')' alias?                           # subqueryItem
     | '(' fromItem join+ ')'                         # joinItem

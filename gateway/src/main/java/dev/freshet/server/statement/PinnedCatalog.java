@@ -6,7 +6,9 @@ import dev.freshet.storage.catalog.Dataset;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.TableName;
+import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -14,6 +16,9 @@ import java.util.Optional;
 final class PinnedCatalog implements CatalogView {
   private final Catalog catalog;
   private final Map<DatasetName, Optional<Dataset>> pinned = new HashMap<>();
+  private final Map<Moment, Optional<Dataset>> past = new HashMap<>();
+
+  private record Moment(DatasetName dataset, Instant time) {}
 
   PinnedCatalog(Catalog catalog) {
     this.catalog = catalog;
@@ -29,7 +34,19 @@ final class PinnedCatalog implements CatalogView {
     return pin(name.dataset()).flatMap(dataset -> dataset.find(name.table()));
   }
 
-  private Optional<Dataset> pin(DatasetName dataset) {
+  @Override
+  public Optional<Entity> findAsOf(TableName name, Instant time) {
+    return past.computeIfAbsent(
+            new Moment(name.dataset(), time), it -> catalog.dataset(it.dataset(), it.time()))
+        .flatMap(dataset -> dataset.find(name.table()));
+  }
+
+  @Override
+  public List<Entity> entities(DatasetName dataset) {
+    return pin(dataset).map(Dataset::entities).orElse(List.of());
+  }
+
+  Optional<Dataset> pin(DatasetName dataset) {
     return pinned.computeIfAbsent(dataset, catalog::dataset);
   }
 }

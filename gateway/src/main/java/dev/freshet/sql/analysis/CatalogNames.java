@@ -65,8 +65,6 @@ record CatalogNames(AnalysisContext context) {
       feature = "INFORMATION_SCHEMA";
     } else if (table.equals("__TABLES__") || table.equals("__TABLES_SUMMARY__")) {
       feature = table;
-    } else if (table.endsWith("*")) {
-      feature = "wildcard tables";
     } else if (path.parts().getFirst().equalsIgnoreCase("_SESSION")) {
       feature = "temporary tables";
     }

@@ -3,6 +3,8 @@ package dev.freshet.sql.analysis;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.TableName;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /// The names that one statement can see. Each dataset stays at the version first read.
@@ -10,4 +12,12 @@ public interface CatalogView {
   boolean exists(DatasetName dataset);
 
   Optional<Entity> find(TableName name);
+
+  /// What had the name at an earlier time.
+  ///
+  /// @throws dev.freshet.storage.error.FreshetException if the dataset does not keep that time
+  Optional<Entity> findAsOf(TableName name, Instant time);
+
+  /// A dataset's tables and views, by name. None if there is no such dataset.
+  List<Entity> entities(DatasetName dataset);
 }

@@ -7,9 +7,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.freshet.engine.plan.Expr;
 import dev.freshet.engine.plan.Expr.Column;
 import dev.freshet.engine.plan.Expr.Literal;
-import dev.freshet.sql.analysis.BoundQuery.Output;
 import dev.freshet.sql.analysis.Scope.Named;
-import dev.freshet.sql.relation.Relation;
+import dev.freshet.sql.relation.Expressions;
+import dev.freshet.sql.relation.Lists;
 import dev.freshet.sql.syntax.FromItem;
 import dev.freshet.sql.syntax.FromItem.JoinItem;
 import dev.freshet.sql.syntax.FromItem.PathItem;
@@ -20,13 +20,8 @@ import dev.freshet.sql.syntax.Path;
 import dev.freshet.sql.syntax.SqlExpression;
 import dev.freshet.sql.syntax.SqlExpression.Dot;
 import dev.freshet.sql.syntax.SqlExpression.Name;
-import dev.freshet.sql.syntax.SqlParser;
-import dev.freshet.sql.syntax.SqlQuery;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Position;
-import dev.freshet.storage.table.Entity;
-import dev.freshet.storage.table.Field;
-import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.type.ArrayType;
 import dev.freshet.storage.type.StructType;
 import dev.freshet.storage.type.Type;
@@ -70,6 +65,7 @@ record FromBinder(Analysis analysis, Deferred deferred, Scope outer) {
     if (parts.size() == 1 || !startsAtName(path.path(), visible)) {
       return null;
     }
+    TableBinder.refuseModifiers(path, "an array");
     Position position = item.position();
     SqlExpression array = new Name(position, parts.getFirst());
     for (String field : parts.subList(1, parts.size())) {
@@ -131,41 +127,24 @@ record FromBinder(Analysis analysis, Deferred deferred, Scope outer) {
     Optional<Scope.WithQuery> with =
         parts.size() == 1 ? outer.findWith(parts.getFirst()) : Optional.empty();
     if (with.isPresent()) {
+      TableBinder.refuseModifiers(item, "a WITH query");
       return source(with.get().expand(analysis), alias(item));
     }
-    return source(
-        switch (analysis.names().find(item.path())) {
-          case Entity.Table table -> scan(table);
-          case Entity.View view -> view(view);
-        },
-        alias(item));
+    return source(new TableBinder(analysis).bind(item), alias(item));
   }
 
-  private BoundQuery scan(Entity.Table table) {
-    List<TableColumn> stored = table.layout().columns();
-    List<Output> outputs =
-        stored.stream()
-            .map(c -> Output.of(c.name(), analysis.newColumn(c.name(), c.type())))
-            .toList();
-    Relation scan = new Relation.Scan(table, outputs.stream().map(Output::column).toList(), stored);
-    return new BoundQuery(scan, outputs, false, List.of());
-  }
-
-  /// A view follows its tables as they are now, whatever columns they had when it was made.
-  private BoundQuery view(Entity.View view) {
-    try {
-      SqlQuery query = SqlParser.parseQuery(view.sql());
-      BoundQuery bound =
-          Results.asColumns(
-              analysis, analysis.expandView(view.name(), view.defaultDataset(), query));
-      return view.namesColumns()
-          ? Results.rename(bound, view.fields().stream().map(Field::name).toList())
-          : bound;
-    } catch (FreshetException failure) {
-      // The failure's own place is in the view's text, not in this statement's.
-      throw new FreshetException(
-          failure.reason(), failure.getMessage() + " in view " + view.name() + ", used");
+  Source source(TableBinder.Scanned table, Identifier alias) {
+    BoundQuery query = table.query();
+    List<Column> columns = new ArrayList<>(query.columns());
+    columns.addAll(table.extra());
+    table.pseudo().forEach(column -> columns.addAll(Expressions.columns(column.value())));
+    if (columns.size() == query.columns().size()) {
+      return source(query, alias);
     }
+    List<Named> names = Lists.concat(query.scope(outer, alias).columns(), table.pseudo());
+    return new Source(
+        new RelationBuilder(analysis, deferred, query.relation(), columns),
+        outer.table(names, alias));
   }
 
   private Source source(BoundQuery query, @Nullable Identifier alias) {

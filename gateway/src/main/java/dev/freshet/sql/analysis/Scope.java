@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /// The names visible at one place in a query. Names here hide those of `parent`, and a table's
 /// alias hides a column. Case is ignored.
 ///
-/// @param columns what `*` stands for, in order
+/// @param columns in the order of `*`, and with the pseudo-columns that it leaves out
 record Scope(
     @Nullable Scope parent, List<Named> columns, List<Range> ranges, @Nullable WithQuery with) {
   static final Scope EMPTY = new Scope(null, List.of(), List.of(), null);
@@ -24,7 +24,22 @@ record Scope(
   sealed interface Target {}
 
   /// A column, or a field of a value table's rows. An anonymous one has the empty name.
-  record Named(String name, Expr value) implements Target {
+  ///
+  /// @param pseudo whether `*` and the row as a whole leave it out
+  record Named(String name, Expr value, boolean pseudo) implements Target {
+    Named(String name, Expr value) {
+      this(name, value, false);
+    }
+
+    static Named pseudo(String name, Expr value) {
+      return new Named(name, value, true);
+    }
+
+    /// What `*` stands for among these.
+    static List<Named> shown(List<Named> columns) {
+      return columns.stream().filter(column -> !column.pseudo()).toList();
+    }
+
     static List<Named> fieldsOf(Expr struct) {
       List<StructType.Field> fields = ((StructType) struct.type()).fields();
       return IntStream.range(0, fields.size())
@@ -39,9 +54,10 @@ record Scope(
       if (value != null) {
         return value;
       }
+      List<Named> shown = Named.shown(columns);
       List<StructType.Field> fields =
-          columns.stream().map(c -> new StructType.Field(c.name(), c.value().type())).toList();
-      return Exprs.construct(new StructType(fields), columns.stream().map(Named::value).toList());
+          shown.stream().map(c -> new StructType.Field(c.name(), c.value().type())).toList();
+      return Exprs.construct(new StructType(fields), shown.stream().map(Named::value).toList());
     }
   }
 

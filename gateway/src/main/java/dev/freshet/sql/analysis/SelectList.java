@@ -50,7 +50,7 @@ record SelectList(ExpressionBinder binder) {
   }
 
   private List<Item> star(Star star) {
-    List<Named> columns = new ArrayList<>(expand(star));
+    List<Named> columns = new ArrayList<>(Named.shown(expand(star)));
     for (Identifier name : star.except()) {
       if (!columns.removeIf(column -> name.is(column.name()))) {
         throw missing(name, "EXCEPT");

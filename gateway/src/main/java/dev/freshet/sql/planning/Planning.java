@@ -5,6 +5,7 @@ import dev.freshet.sql.planning.estimate.Estimator;
 import dev.freshet.sql.planning.join.ChooseHashJoins;
 import dev.freshet.sql.planning.join.ReorderJoins;
 import dev.freshet.sql.planning.pruning.Pruner;
+import dev.freshet.sql.planning.pruning.VisibleRows;
 import dev.freshet.sql.planning.rule.PruneColumns;
 import dev.freshet.sql.planning.rule.Rewriter;
 import dev.freshet.sql.planning.rule.Rule;
@@ -19,6 +20,8 @@ import dev.freshet.sql.relation.Query;
 import dev.freshet.sql.relation.Relation;
 import dev.freshet.sql.relation.Target;
 import dev.freshet.storage.segment.Segments;
+import dev.freshet.storage.type.Longs;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -42,7 +45,8 @@ final class Planning {
     this.target = target;
     this.observer = observer;
     this.pruner = new Pruner(segments, target.environment());
-    Relation plan = rewrite(query.root());
+    Instant now = Longs.instant(target.environment().startMicros());
+    Relation plan = rewrite(new VisibleRows(segments, now).restrict(query.root()));
     this.estimator = new Estimator(segments, pruner, plan);
     plan = pass(ReorderJoins.class, plan, new ReorderJoins(estimator, target)::reorder);
     this.joined =

@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 /// analyzed anew, with new ids, for each use.
 public sealed interface Relation {
   /// Some of a table's columns: `columns` and `stored` are parallel.
-  record Scan(Entity.Table table, List<Column> columns, List<TableColumn> stored)
+  ///
+  /// @param share how much of the table to read, which is 1 unless it is sampled
+  record Scan(Entity.Table table, List<Column> columns, List<TableColumn> stored, double share)
       implements Relation {}
 
   /// Rows of expressions that name no column. A SELECT with no FROM reads one empty row.

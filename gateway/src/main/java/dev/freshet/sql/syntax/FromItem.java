@@ -9,8 +9,16 @@ public sealed interface FromItem {
   Position position();
 
   /// A table, a view, a WITH query, or an array reached through an earlier alias.
+  ///
+  /// @param asOf the time of FOR SYSTEM_TIME AS OF
+  /// @param samplePercent the size of TABLESAMPLE SYSTEM
   record PathItem(
-      Position position, Path path, @Nullable Identifier alias, @Nullable Identifier offsetAlias)
+      Position position,
+      Path path,
+      @Nullable Identifier alias,
+      @Nullable Identifier offsetAlias,
+      @Nullable SqlExpression asOf,
+      @Nullable SqlExpression samplePercent)
       implements FromItem {}
 
   /// `offsetAlias` is there exactly when WITH OFFSET is.

@@ -183,7 +183,12 @@ final class QueryBuilder {
     return switch (item) {
       case PathItemContext path ->
           new PathItem(
-              position, Trees.path(path.path()), alias(path.alias()), offset(path.withOffset()));
+              position,
+              Trees.path(path.path()),
+              alias(path.alias()),
+              offset(path.withOffset()),
+              path.asOf == null ? null : ExpressionBuilder.expression(path.asOf),
+              path.percent == null ? null : ExpressionBuilder.expression(path.percent));
       case UnnestItemContext unnest ->
           new UnnestItem(
               position,

@@ -36,9 +36,9 @@ final class UnbuiltSyntax {
           feature("WITH \\( \\w+ AS", "WITH expressions"),
           feature("SELECT WITH (\\w+)", "SELECT WITH $1"),
           feature("(PIVOT|UNPIVOT|MATCH_RECOGNIZE) (?:\\(|(?:IN|EX)CLUDE NULLS)", "$1"),
-          feature("TABLESAMPLE \\w+ \\(", "TABLESAMPLE"),
-          feature("FOR SYSTEM(?:_| )TIME", "FOR SYSTEM_TIME AS OF"),
-          endingAtStop("(?:FROM|JOIN|,) " + PATH + "(?: \\.)? \\*", "wildcard tables"),
+          feature("TABLESAMPLE (BERNOULLI|RESERVOIR) \\(", "TABLESAMPLE $1"),
+          endingAtStop(
+              "(?:FROM|JOIN|,) " + PATH + "(?: \\.)? \\*", "wildcard tables without backticks"),
           endingAtStop("(?:FROM|JOIN|,) (?!UNNEST)" + PATH + " \\(", "table functions"),
           feature(
               "(?:ALL|DISTINCT) (?:BY NAME|(?:STRICT )?CORRESPONDING)"

@@ -70,7 +70,7 @@ class ScalarSqlTest {
     return Evaluator.constant(value, ENVIRONMENT);
   }
 
-  private static final class NoTables implements CatalogView {
+  private static final class NoTables implements PlainCatalog {
     @Override
     public boolean exists(DatasetName dataset) {
       return false;

@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /// A catalog in memory with a few tables, and the analyzer over it.
-final class Shop implements CatalogView {
+final class Shop implements PlainCatalog {
   static final DatasetName DATASET = new DatasetName("local", "shop");
 
   private final Map<TableName, Entity> entities = new HashMap<>();

@@ -16,7 +16,7 @@ import dev.freshet.sql.analysis.Analyzer;
 import dev.freshet.sql.analysis.BoundDefinition;
 import dev.freshet.sql.analysis.BoundManipulation;
 import dev.freshet.sql.analysis.BoundStatement;
-import dev.freshet.sql.analysis.CatalogView;
+import dev.freshet.sql.analysis.PlainCatalog;
 import dev.freshet.sql.relation.Query;
 import dev.freshet.sql.relation.Target;
 import dev.freshet.sql.syntax.SqlParser;
@@ -45,7 +45,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
 /// A store and one node, with a planner that validates the plan after every rewrite.
-final class Warehouse implements CatalogView, AutoCloseable {
+final class Warehouse implements PlainCatalog, AutoCloseable {
   /// Small tables with NULLs, repeats, zeros, and keys that have no match.
   static final String SMALL_TABLES =
       """

@@ -112,7 +112,7 @@ class SqlParserTest {
           FROM t -> queries that start with FROM
           SELECT 1 |> WHERE TRUE -> pipe syntax
           WITH RECURSIVE t AS (SELECT 1) SELECT 1 -> WITH RECURSIVE
-          SELECT * FROM shop.events_* -> wildcard tables
+          SELECT * FROM shop.events_* -> wildcard tables without backticks
           SELECT * FROM shop.recent(1) -> table functions
           SELECT CAST(a AS STRING FORMAT 'YYYY') -> CAST with FORMAT
           SELECT 1 FULL UNION ALL BY NAME SELECT 2 -> set operations by column name

@@ -46,8 +46,8 @@ final class ChunkDecoder {
   /// Opens the value that was written as `stored` from the part at `index`, to read it as `wanted`.
   ValueReader open(IntFunction<ByteBuffer> parts, int index, Type stored, Type wanted) {
     ByteBuffer in = parts.apply(index);
-    if (stored instanceof ScalarType scalar && stored.equals(wanted)) {
-      return openScalar(in, scalar);
+    if (stored instanceof ScalarType from && wanted instanceof ScalarType to) {
+      return from == to ? openScalar(in, from) : Widening.of(openScalar(in, from), from, to);
     }
     int count = in.getInt();
     IntegerReader isNull = openNulls(in, count);

@@ -5,6 +5,7 @@ import dev.freshet.storage.vector.LongVector;
 import java.util.stream.Stream;
 import org.apache.datasketches.hll.HllSketch;
 import org.apache.datasketches.hll.HllUnion;
+import org.apache.datasketches.hll.TgtHllType;
 
 /// Estimates a column's number of distinct values, NULL aside, with a DataSketches HLL sketch.
 ///
@@ -47,8 +48,17 @@ final class DistinctSketch {
 
   /// The number of distinct values in all the sketches together.
   static long estimate(Stream<byte[]> sketches) {
+    return Math.round(union(sketches).getEstimate());
+  }
+
+  /// One sketch for all, in the form that is fastest to merge again.
+  static byte[] merge(Stream<byte[]> sketches) {
+    return union(sketches).getResult(TgtHllType.HLL_8).toCompactByteArray();
+  }
+
+  private static HllUnion union(Stream<byte[]> sketches) {
     HllUnion union = new HllUnion(LOG_BUCKETS);
     sketches.forEach(bytes -> union.update(HllSketch.heapify(bytes)));
-    return Math.round(union.getEstimate());
+    return union;
   }
 }

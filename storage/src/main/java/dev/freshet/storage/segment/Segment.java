@@ -165,8 +165,13 @@ public final class Segment {
     return indexes.keySet().containsAll(wanted);
   }
 
-  int indexRows() {
-    return footer.ranges().size() * columns.size();
+  /// The heap that its indexes take once all are read, in chunks. A range that shares its chunks
+  /// has no bounds to keep.
+  int weight() {
+    int[] groups = footer.rangesInGroups();
+    int ranges = footer.ranges().size();
+    int shared = groups == null ? 0 : ranges - groups.length;
+    return (ranges - shared + shared / 3) * columns.size();
   }
 
   private long[] bounds(int range, TableColumn column) {

@@ -8,6 +8,7 @@ import dev.freshet.storage.blob.BlobStore;
 import dev.freshet.storage.blob.DiskCache;
 import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.TableColumn;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -18,21 +19,24 @@ import java.util.stream.Stream;
 ///
 /// One that leaves the cache is unmapped once no reader refers to it.
 public final class Segments {
-  /// A range's metadata for a column takes about 150 bytes of heap once a query has read it.
-  private static final long MAX_OPEN_INDEX_ROWS = 512 * 1024;
+  /// A chunk's metadata takes about 150 bytes of heap once a query has read it.
+  private static final long MAX_OPEN_CHUNKS = 512 * 1024;
 
   /// Keeps the number of mappings to 8192, well below what an operating system allows.
   private static final int MIN_CHARGE = 64;
 
-  private static final long MAX_FILES_IN_ESTIMATES = 1_000_000;
+  private static final long MAX_UNION_BYTES = 16 << 20;
+  private static final int USUAL_FILES_IN_UNION = 16;
 
   private final BlobStore store;
   private final boolean distant;
   private final LoadingCache<DataFile, Segment> open;
-  private final Cache<ColumnInFiles, Long> estimates =
+  private final Cache<ColumnInFiles, byte[]> unions =
       Caffeine.newBuilder()
-          .maximumWeight(MAX_FILES_IN_ESTIMATES)
-          .weigher((ColumnInFiles column, Long _) -> MIN_CHARGE + column.files().size())
+          .maximumWeight(MAX_UNION_BYTES)
+          .weigher(
+              (ColumnInFiles column, byte[] union) ->
+                  union.length + Long.BYTES * column.files().size())
           .build();
 
   private record ColumnInFiles(int id, List<DataFile> files) {}
@@ -53,8 +57,8 @@ public final class Segments {
     ChunkDecoder decoder = new ChunkDecoder();
     open =
         Caffeine.newBuilder()
-            .maximumWeight(MAX_OPEN_INDEX_ROWS)
-            .weigher((DataFile _, Segment one) -> Math.max(one.indexRows(), MIN_CHARGE))
+            .maximumWeight(MAX_OPEN_CHUNKS)
+            .weigher((DataFile _, Segment one) -> Math.max(one.weight(), MIN_CHARGE))
             .build(
                 file -> {
                   Blob blob = store.open(file.key());
@@ -92,11 +96,23 @@ public final class Segments {
 
   /// About how many distinct values, NULL aside, a column has in these files together.
   public long distinctValues(List<DataFile> files, TableColumn column) {
+    // A table under change has other files at each query, but most runs of them stay the same.
+    List<List<DataFile>> runs = new ArrayList<>();
+    for (DataFile file : files) {
+      if (runs.isEmpty() || file.key().hashCode() % USUAL_FILES_IN_UNION == 0) {
+        runs.add(new ArrayList<>());
+      }
+      runs.getLast().add(file);
+    }
+    return DistinctSketch.estimate(runs.stream().map(run -> union(run, column)));
+  }
+
+  private byte[] union(List<DataFile> files, TableColumn column) {
     Function<DataFile, Optional<byte[]>> sketch = file -> open(file).sketch(column);
-    return estimates.get(
-        new ColumnInFiles(column.id(), List.copyOf(files)),
+    return unions.get(
+        new ColumnInFiles(column.id(), files),
         _ ->
-            DistinctSketch.estimate(
+            DistinctSketch.merge(
                 (distant ? Fetching.map(files.stream(), sketch) : files.stream().map(sketch))
                     .flatMap(Optional::stream)));
   }

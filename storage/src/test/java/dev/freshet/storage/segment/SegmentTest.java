@@ -32,6 +32,7 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -58,7 +59,7 @@ class SegmentTest {
   }
 
   @ParameterizedTest
-  @EnumSource(ScalarType.class)
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "JSON")
   void boundsAreTheLeastAndGreatestValues(ScalarType type) {
     Random random = new Random(type.ordinal());
     for (IntegerEncoding shape : IntegerEncoding.values()) {
@@ -141,6 +142,29 @@ class SegmentTest {
     assertThat(segment.statistics(columns.get(2)).min().get(0)).isNull();
     assertThatThrownBy(() -> Tables.read(segment, Tables.columns(INT64)))
         .hasMessageContaining("reading a stored STRUCT");
+  }
+
+  @Test
+  void widenedColumnsConvertTheirValuesAndBounds() {
+    Layout old = Tables.plain(INT64, INT64, INT64, NUMERIC, NUMERIC, DATE, new ArrayType(INT64));
+    BigDecimal half = new BigDecimal("0.5");
+    LocalDate day = LocalDate.of(2024, 2, 29);
+    List<Object> nulls = Tables.row(null, null, null, null, null, null, List.of());
+    List<Object> values = Tables.row(7L, 7L, 7L, half, half, day, List.of(7L));
+    Segment segment = segments.open(Tables.write(store, old, List.of(values, nulls)).getFirst());
+
+    Type big = ScalarType.BIGNUMERIC;
+    List<TableColumn> wide =
+        Tables.columns(
+            NUMERIC, FLOAT64, big, big, FLOAT64, ScalarType.DATETIME, new ArrayType(FLOAT64));
+    BigDecimal seven = new BigDecimal(7);
+    List<Object> widened =
+        Tables.row(seven, 7.0, seven, half, 0.5, day.atStartOfDay(), List.of(7.0));
+    assertThat(Tables.read(segment, wide)).containsExactly(widened, nulls);
+    assertThat(wide.stream().limit(6).map(column -> segment.statistics(column).max().get(0)))
+        .isEqualTo(widened.subList(0, 6));
+    assertThatThrownBy(() -> Tables.read(segment, Tables.columns(STRING)))
+        .hasMessageContaining("reading a stored INT64 as STRING");
   }
 
   @Test

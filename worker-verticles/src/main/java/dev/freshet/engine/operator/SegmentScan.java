@@ -4,7 +4,6 @@ import dev.freshet.engine.expression.Condition;
 import dev.freshet.engine.hash.KeyFilter;
 import dev.freshet.engine.plan.Source;
 import dev.freshet.engine.plan.Split;
-import dev.freshet.storage.segment.ChunkReader;
 import dev.freshet.storage.segment.ColumnStatistics;
 import dev.freshet.storage.segment.Segment;
 import dev.freshet.storage.segment.SegmentSplit;
@@ -17,18 +16,17 @@ import dev.freshet.storage.vector.Selection;
 import dev.freshet.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/// Scans row groups a window at a time. Filters run first, and each column is decoded only for the
-/// rows that are left when it is needed.
+/// Scans row groups a window at a time. The mask and the filters come first, and each column is
+/// decoded only for the rows that are left when it is needed.
 final class SegmentScan implements SplitReader {
   private final Source.Scan scan;
   private final Segments segments;
   private final List<Probe> probes = new ArrayList<>();
   private final ScanFilters filters;
   private final Scratch scratch = new Scratch();
-  private @Nullable Window window;
+  private @Nullable SplitWindow window;
   private long rowsScanned;
   private long bytesRead;
 
@@ -56,14 +54,18 @@ final class SegmentScan implements SplitReader {
   public void open(Split split) {
     SegmentSplit range = ((Split.OfSegment) split).split();
     Segment segment = segments.open(range.file());
-    window = mayJoin(segment, range) ? new Window(segment, range) : null;
+    window =
+        mayJoin(segment, range)
+            ? new SplitWindow(segment, range, scan.columns(), bytes -> bytesRead += bytes)
+            : null;
   }
 
   private boolean mayJoin(Segment segment, SegmentSplit split) {
-    int last = segment.rangeAt(split.firstRow() + split.rows() - 1);
+    int last = segment.rangeAt(split.endRow() - 1);
     for (int range = segment.rangeAt(split.firstRow()); range <= last; range++) {
       boolean mayMatch = true;
       for (Probe probe : probes) {
+        // An address has no statistics, and unknown bounds rule nothing out.
         ColumnStatistics bounds = segment.statistics(scan.columns().get(probe.column()));
         mayMatch &= probe.filter().overlaps(bounds.min(), bounds.max(), range);
       }
@@ -76,14 +78,14 @@ final class SegmentScan implements SplitReader {
 
   @Override
   public @Nullable Batch next() {
-    Selection all = window == null ? Selection.all(0) : window.advance();
-    if (window == null || all.size() == 0) {
+    int size = window == null ? 0 : window.advance();
+    if (window == null || size == 0) {
       window = null;
       return null;
     }
     scratch.reset();
-    rowsScanned += all.size();
-    Selection rows = filters.select(window, all, scratch);
+    rowsScanned += size;
+    Selection rows = filters.select(window, window.takeLiveRows(scratch), scratch);
     if (rows.size() == 0) {
       return Batch.EMPTY;
     }
@@ -102,40 +104,5 @@ final class SegmentScan implements SplitReader {
   @Override
   public long bytesRead() {
     return bytesRead;
-  }
-
-  /// The rows of a split that are being read. Its chunks are requested together, and each is
-  /// awaited when a row of it is first needed.
-  private final class Window implements Columns {
-    private final List<Supplier<ChunkReader>> requests;
-    private final SegmentSplit split;
-    private final @Nullable ChunkReader[] readers = new ChunkReader[scan.columns().size()];
-    private int from;
-    private int to;
-
-    Window(Segment segment, SegmentSplit split) {
-      int range = segment.rangeAt(split.firstRow());
-      this.requests =
-          scan.columns().stream().map(column -> segment.request(range, column)).toList();
-      this.split = split;
-      this.to = split.firstRow();
-    }
-
-    Selection advance() {
-      from = to;
-      to = Math.min(from + Batch.ROWS, split.firstRow() + split.rows());
-      return Selection.all(to - from);
-    }
-
-    @Override
-    public Vector column(int index, Selection rows, Allocator allocator) {
-      ChunkReader reader = readers[index];
-      if (reader == null) {
-        reader = requests.get(index).get();
-        readers[index] = reader;
-        bytesRead += reader.bytes(split.rows());
-      }
-      return reader.read(from, rows, allocator);
-    }
   }
 }

@@ -119,7 +119,7 @@ public final class Estimator {
         origin.table().files().stream()
             .flatMapToLong(it -> Arrays.stream(segments.open(it).statistics(stored).logicalBytes()))
             .sum();
-    return Math.max(1, (double) bytes / rows(origin));
+    return Math.max(1, (double) bytes / Spread.writtenRows(origin));
   }
 
   private double count(Relation relation) {
@@ -129,7 +129,7 @@ public final class Estimator {
       case Filter(Scan scan, Expr condition) ->
           Math.min(
               rows(scan) * share(scan, condition),
-              pruner.splits(scan, condition).stream().mapToDouble(SegmentSplit::rows).sum());
+              pruner.splits(scan, condition).stream().mapToDouble(SegmentSplit::liveRows).sum());
       case Filter(Relation input, Expr condition) -> rows(input) * share(input, condition);
       case Join it -> joinRows(it.kind(), it.left(), it.right(), it.condition());
       case HashJoin it -> joinRows(it.kind(), it.probe(), it.build(), it.condition());

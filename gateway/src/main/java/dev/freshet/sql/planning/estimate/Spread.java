@@ -6,6 +6,7 @@ import dev.freshet.sql.relation.Relation.Scan;
 import dev.freshet.storage.segment.ColumnStatistics;
 import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.table.DataFile;
+import dev.freshet.storage.table.HiddenColumns;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.type.Longs;
 import dev.freshet.storage.vector.FlatVector;
@@ -35,6 +36,10 @@ public record Spread(
 
   /// A stored column, from the statistics of its table's segments.
   static Spread ofStored(Segments segments, Scan scan, TableColumn column) {
+    double rows = Math.max(1, rowsOf(scan));
+    if (column.equals(HiddenColumns.ADDRESS)) {
+      return new Spread(rows, rows, Double.NaN, Double.NaN, 0, scan);
+    }
     double min = Double.POSITIVE_INFINITY;
     double max = Double.NEGATIVE_INFINITY;
     double nulls = 0;
@@ -45,14 +50,22 @@ public record Spread(
       max = Math.max(max, extreme(statistics.max(), 1, max));
       nulls += Arrays.stream(statistics.nullCount()).sum();
     }
-    double rows = Math.max(1, rowsOf(scan));
     double distinct =
         Math.clamp((double) segments.distinctValues(scan.table().files(), column), 1, rows);
-    return new Spread(distinct, distinct, min, max, nulls / rows, scan);
+    return new Spread(distinct, distinct, min, max, nulls / writtenRows(scan), scan);
   }
 
   static double rowsOf(Scan scan) {
-    return scan.table().files().stream().mapToDouble(DataFile::rows).sum();
+    return (double) scan.table().liveRows();
+  }
+
+  /// The rows that statistics describe, deleted or not: at least one.
+  static double writtenRows(Scan scan) {
+    return Math.max(
+        1,
+        scan.table().files().stream()
+            .mapToDouble(it -> (double) (it.rows() - it.tombstones()))
+            .sum());
   }
 
   /// Where a value lies on the number line, or NaN if it has no place there.

@@ -87,8 +87,8 @@ public final class PruneColumns {
       return node;
     }
     return switch (node) {
-      case Scan(Entity.Table table, List<Column> columns, List<TableColumn> stored) ->
-          new Scan(table, kept(columns, columns), kept(stored, columns));
+      case Scan(Entity.Table table, List<Column> columns, List<TableColumn> stored, double share) ->
+          new Scan(table, kept(columns, columns), kept(stored, columns), share);
       case Values(List<Column> columns, List<List<Expr>> rows) ->
           new Values(kept(columns, columns), Lists.map(rows, row -> kept(row, columns)));
       case Reference(int id, List<Column> sources, List<Column> columns) ->

@@ -24,13 +24,16 @@ import dev.freshet.sql.relation.Relation.Sort;
 import dev.freshet.sql.relation.Relation.TopN;
 import dev.freshet.sql.relation.Relation.Unnest;
 import dev.freshet.sql.relation.Relation.Values;
+import dev.freshet.storage.segment.Segment;
 import dev.freshet.storage.segment.SegmentSplit;
 import dev.freshet.storage.segment.Segments;
+import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.vector.SortKey;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /// The text of EXPLAIN: each stage, with a line for each thing that it does to its rows.
@@ -96,15 +99,30 @@ public final class Explanation {
     List<String> lines = new ArrayList<>();
     ScanBill bill = new ScanBill(segments);
     bill.add(scan, splits);
-    int groups = scan.table().files().stream().mapToInt(it -> segments.open(it).rangeCount()).sum();
+    long read = splits.stream().map(it -> List.of(it.file(), rowGroupOf(it))).distinct().count();
+    long groups = 0;
+    for (DataFile file : scan.table().files()) {
+      Segment segment = segments.open(file);
+      groups += IntStream.range(0, segment.rangeCount()).filter(segment::startsRowGroup).count();
+    }
     lines.add(
         "    reads %s of %s partitions, %s of %s row groups"
-            .formatted(bill.partitionsScanned(), bill.partitionsTotal(), splits.size(), groups));
+            .formatted(bill.partitionsScanned(), bill.partitionsTotal(), read, groups));
     for (Source.JoinFilter filter : source.joinFilters()) {
       String column = text.of(scan.columns().get(filter.column().id()));
       lines.add("    keeps " + column + " among the keys of " + sendersOf(filter.exchange()));
     }
     return lines;
+  }
+
+  /// The first range of the split's row group.
+  private int rowGroupOf(SegmentSplit split) {
+    Segment segment = segments.open(split.file());
+    int range = segment.rangeAt(split.firstRow());
+    while (!segment.startsRowGroup(range)) {
+      range--;
+    }
+    return range;
   }
 
   private String join(HashJoin join, Step.Join step) {

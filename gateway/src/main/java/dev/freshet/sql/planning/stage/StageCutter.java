@@ -12,6 +12,7 @@ import dev.freshet.engine.plan.Stage.Placement;
 import dev.freshet.engine.plan.Step;
 import dev.freshet.engine.plan.Step.Phase;
 import dev.freshet.sql.planning.estimate.Estimator;
+import dev.freshet.sql.planning.pruning.PartitionFilter;
 import dev.freshet.sql.planning.pruning.Pruner;
 import dev.freshet.sql.relation.Expressions;
 import dev.freshet.sql.relation.Lists;
@@ -138,6 +139,7 @@ public final class StageCutter {
   }
 
   private Pipeline scan(Scan scan, Expr condition, BitSet needed) {
+    PartitionFilter.check(scan, condition);
     List<Column> columns = scan.columns();
     List<Column> outputs = among(columns, needed);
     Source source =
