@@ -89,7 +89,7 @@ public final class Node {
     this.store = segments.store();
     var catalog = new Catalog(store);
     this.runtime = runtime;
-    this.jobs = new JobService(catalog, segments, new Mixer(runtime));
+    this.jobs = new JobService(catalog, segments, new Mixer(runtime), runtime.membership());
     this.rest = new RestApi(catalog, segments, jobs, options.store().uploadFolder());
     var http = new HttpVerticle(host, options, runtime, jobs, rest);
     this.deployment = runtime.membership().vertx().deployVerticle(http).await();

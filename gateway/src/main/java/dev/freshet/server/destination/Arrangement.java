@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.freshet.server.json.JsonFields;
 import dev.freshet.sql.analysis.Analyzer;
 import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.error.Reason;
 import dev.freshet.storage.table.Field;
 import dev.freshet.storage.table.Layout;
 import dev.freshet.storage.table.Partitioning;
@@ -22,7 +23,8 @@ public record Arrangement(@Nullable PartitionBy partitionBy, List<String> cluste
 
   public record Expression(String sql) implements PartitionBy {}
 
-  public record Time(String column, Partitioning.Unit unit) implements PartitionBy {}
+  /// With no column, by ingestion time.
+  public record Time(@Nullable String column, Partitioning.Unit unit) implements PartitionBy {}
 
   public record Range(String column, long start, long end, long interval) implements PartitionBy {}
 
@@ -48,10 +50,8 @@ public record Arrangement(@Nullable PartitionBy partitionBy, List<String> cluste
 
   private static Time time(JsonFields options) {
     String column = options.text("field");
-    if (column == null) {
-      throw FreshetException.notImplemented("partitioning by ingestion time");
-    }
     String type = options.text("type", "DAY");
+    options.accept("expirationMs", "requirePartitionFilter"); // They are no part of a layout.
     options.refuseUnbuilt();
     return Arrays.stream(Partitioning.Unit.values())
         .filter(unit -> unit.name().equals(type))
@@ -81,7 +81,8 @@ public record Arrangement(@Nullable PartitionBy partitionBy, List<String> cluste
     PartitionBy partitionBy =
         switch (layout.partitioning()) {
           case null -> null;
-          case Partitioning.ByTime by -> new Time(name(layout, by.columnId()), by.unit());
+          case Partitioning.ByTime by ->
+              new Time(by.byIngestionTime() ? null : name(layout, by.columnId()), by.unit());
           case Partitioning.ByRange by ->
               new Range(name(layout, by.columnId()), by.start(), by.end(), by.interval());
         };
@@ -97,6 +98,10 @@ public record Arrangement(@Nullable PartitionBy partitionBy, List<String> cluste
         .orElseThrow();
   }
 
+  boolean isGiven() {
+    return partitionBy != null || !clusterBy.isEmpty();
+  }
+
   /// This, with what it leaves unsaid taken from `other`.
   Arrangement orElse(Arrangement other) {
     return new Arrangement(
@@ -107,13 +112,19 @@ public record Arrangement(@Nullable PartitionBy partitionBy, List<String> cluste
   public Layout layout(List<Field> fields) {
     String sql = partitionSql(fields);
     try {
-      return Analyzer.layout(fields, sql, clusterBy);
+      Layout layout = Analyzer.layout(fields, sql, clusterBy);
+      return partitionBy instanceof Time time && time.column() == null
+          ? layout.withPartitioning(
+              new Partitioning.ByTime(Partitioning.INGESTION_TIME, time.unit()))
+          : layout;
     } catch (FreshetException e) {
       String clauses =
           (sql == null ? "" : " PARTITION BY " + sql)
               + (clusterBy.isEmpty() ? "" : " CLUSTER BY " + String.join(", ", clusterBy));
       throw new FreshetException(
-          e.reason(), "Cannot make a table" + clauses + ": " + e.getMessage(), e);
+          e.reason() == Reason.INVALID_QUERY ? Reason.INVALID : e.reason(),
+          "Cannot make a table" + clauses + ": " + e.getMessage(),
+          e);
     }
   }
 
@@ -125,7 +136,12 @@ public record Arrangement(@Nullable PartitionBy partitionBy, List<String> cluste
         boolean needsDay = timeType(fields, sql.strip()) != ScalarType.DATE;
         yield needsDay ? "DATE(" + identifier(sql.strip()) + ")" : sql;
       }
-      case Time(String column, Partitioning.Unit unit) -> {
+      case Time time -> {
+        String column = time.column();
+        if (column == null) {
+          yield null;
+        }
+        Partitioning.Unit unit = time.unit();
         ScalarType type = timeType(fields, column);
         yield type == ScalarType.DATE && unit == Partitioning.Unit.DAY
             ? identifier(column)

@@ -2,39 +2,41 @@ package dev.freshet.server.destination;
 
 import dev.freshet.server.destination.DestinationOptions.WriteDisposition;
 import dev.freshet.storage.catalog.Catalog;
+import dev.freshet.storage.catalog.Conflict;
 import dev.freshet.storage.catalog.Transaction;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
+import dev.freshet.storage.segment.PartitionIds;
+import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.Field;
 import dev.freshet.storage.table.Layout;
 import dev.freshet.storage.table.Metadata;
+import dev.freshet.storage.table.Partitioning;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.table.TableName;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// The table that a job writes, as it was when the job began, and the rules for writing to it.
-public record Destination(DestinationOptions options, Entity.@Nullable Table existing) {
-  public static Destination find(Catalog catalog, DestinationOptions options) {
+public record Destination(
+    Segments segments, DestinationOptions options, Entity.@Nullable Table existing) {
+  public static Destination find(Catalog catalog, Segments segments, DestinationOptions options) {
     TableName name = options.table();
-    if (options.partition() != null) {
-      throw FreshetException.notImplemented("writing to a partition decorator");
-    }
-    if (!options.schemaUpdates().isEmpty()) {
-      throw FreshetException.notImplemented("the option schemaUpdateOptions");
-    }
     Optional<Entity> entity =
         catalog
             .dataset(name.dataset())
             .orElseThrow(() -> notFound("Dataset " + name.dataset()))
             .find(name.table());
-    return new Destination(options, check(options, entity));
+    return new Destination(segments, options, check(segments, options, entity));
   }
 
-  private static Entity.@Nullable Table check(DestinationOptions options, Optional<Entity> entity) {
+  private static Entity.@Nullable Table check(
+      Segments segments, DestinationOptions options, Optional<Entity> entity) {
     TableName name = options.table();
     if (entity.isEmpty()) {
       if (!options.mayCreate()) {
@@ -45,8 +47,10 @@ public record Destination(DestinationOptions options, Entity.@Nullable Table exi
     if (!(entity.get() instanceof Entity.Table table)) {
       throw FreshetException.invalid("Cannot write to " + name + ", which is a view");
     }
-    if (options.disposition() == WriteDisposition.WRITE_EMPTY && !table.files().isEmpty()) {
-      throw new FreshetException(Reason.DUPLICATE, "Already Exists: Table " + name);
+    if (options.disposition() == WriteDisposition.WRITE_EMPTY
+        && options.name().rows(segments, table).count() > 0) {
+      throw new FreshetException(
+          Reason.DUPLICATE, "Already Exists: Table " + options.name().spelled());
     }
     return table;
   }
@@ -72,6 +76,12 @@ public record Destination(DestinationOptions options, Entity.@Nullable Table exi
   /// The layout to write rows in that have the columns `incoming`. The caller matches those to the
   /// layout's by name, in any letter case, and fills the others.
   public Layout layout(List<Field> incoming) {
+    Layout layout = arrange(incoming);
+    options.name().rows(segments, tableOf(layout, List.of())); // It refuses a wrong decorator.
+    return layout;
+  }
+
+  private Layout arrange(List<Field> incoming) {
     Arrangement asked = options.arrangement();
     if (existing == null) {
       return asked.layout(incoming);
@@ -86,45 +96,82 @@ public record Destination(DestinationOptions options, Entity.@Nullable Table exi
               + options.table()
               + " has another. Leave it out, or replace the table");
     }
-    incoming.forEach(this::requireColumn);
-    return existing.layout();
+    return new SchemaUpdates(options.table(), options.schemaUpdates())
+        .apply(existing.layout(), incoming);
   }
 
-  private void requireColumn(Field given) {
-    Field field =
-        existingFields().stream()
-            .filter(candidate -> candidate.name().equalsIgnoreCase(given.name()))
-            .findFirst()
-            .orElseThrow(() -> mismatch("Cannot add fields (field: " + given.name() + ")"));
-    if (!field.type().equals(given.type())) {
-      throw mismatch(
-          "Field %s has changed type from %s to %s"
-              .formatted(field.name(), field.type(), given.type()));
-    }
-  }
-
-  private FreshetException mismatch(String problem) {
-    return FreshetException.invalid(
-        "Provided Schema does not match Table " + options.table() + ". " + problem);
+  /// The `_PARTITIONTIME` that the rows must be given, if a decorator sets one.
+  public Optional<Instant> ingestionTime(Layout layout) {
+    Partitioning partitioning = layout.partitioning();
+    return Optional.ofNullable(options.partition())
+        .filter(id -> partitioning != null && partitioning.byIngestionTime() && !id.startsWith("_"))
+        .map(id -> PartitionIds.startTime(id).toInstant(ZoneOffset.UTC));
   }
 
   /// Creates, replaces or appends, by what the table has become while the files were written.
   public void commit(Transaction transaction, Layout layout, List<DataFile> files) {
+    requireInPartition(tableOf(layout, files));
+    try {
+      transaction.append(open(transaction, layout, Metadata.NONE), layout, files);
+    } catch (Conflict _) {
+      throw changed();
+    }
+  }
+
+  /// Readies the table for rows in `layout`, and returns its id.
+  ///
+  /// @param inherited a new table's metadata, under what the options set
+  String open(Transaction transaction, Layout layout, Metadata inherited) {
     String name = options.table().table();
-    Entity.Table table = check(options, transaction.find(name));
-    Metadata metadata = options.metadata();
-    if (table != null
-        && (options.redefines() || options.disposition() == WriteDisposition.WRITE_TRUNCATE_DATA)) {
-      metadata = metadata.equals(Metadata.NONE) ? table.metadata() : metadata;
-      transaction.drop(name);
-      table = null;
-    }
+    Entity.Table table = check(segments, options, transaction.find(name));
     if (table == null) {
-      table = transaction.createTable(name, layout, metadata);
-    } else if (!table.layout().equals(layout)) {
-      throw FreshetException.invalid(
-          "Table " + options.table() + " got other columns during the job. Nothing was written");
+      return transaction.createTable(name, layout, options.over(inherited)).id();
     }
-    transaction.append(table.id(), files);
+    if (options.redefines()) {
+      transaction.drop(name);
+      return transaction.createTable(name, layout, options.over(table.metadata())).id();
+    }
+    if (options.disposition() == WriteDisposition.WRITE_TRUNCATE
+        || options.disposition() == WriteDisposition.WRITE_TRUNCATE_DATA) {
+      if (options.partition() == null) {
+        transaction.truncate(table.id());
+      } else {
+        transaction.delete(table.id(), options.name().rows(segments, table).positions());
+      }
+    }
+    if (!table.layout().equals(layout)) {
+      reconcile(transaction, table, layout);
+    }
+    return table.id();
+  }
+
+  /// The job's own change of columns goes ahead only if nobody else has made one.
+  private void reconcile(Transaction transaction, Entity.Table table, Layout layout) {
+    if (existing == null || !existing.id().equals(table.id())) {
+      throw changed();
+    }
+    if (existing.layout().equals(table.layout())) {
+      transaction.setLayout(table.id(), layout);
+    } else if (!existing.layout().equals(layout) || options.partition() != null) {
+      throw changed();
+    }
+  }
+
+  void requireInPartition(Entity.Table written) {
+    long outside = written.liveRows() - options.name().rows(segments, written).count();
+    if (outside > 0) {
+      throw FreshetException.invalid(
+          "Some rows belong to other partitions than the destination partition %s: %s of %s"
+              .formatted(options.partition(), outside, written.liveRows()));
+    }
+  }
+
+  Entity.Table tableOf(Layout layout, List<DataFile> files) {
+    return new Entity.Table("", options.table(), layout, Metadata.NONE, files);
+  }
+
+  FreshetException changed() {
+    return FreshetException.invalid(
+        "Table " + options.table() + " got other columns during the job. Nothing was written");
   }
 }

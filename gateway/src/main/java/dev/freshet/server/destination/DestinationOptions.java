@@ -4,8 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.freshet.server.json.JsonFields;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.table.Metadata;
+import dev.freshet.storage.table.Option;
 import dev.freshet.storage.table.TableName;
+import java.time.DateTimeException;
+import java.time.Instant;
 import java.util.EnumSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +60,7 @@ public record DestinationOptions(
                 == CreateDisposition.CREATE_IF_NEEDED,
             choice(json, "writeDisposition", usual),
             Arrangement.parse(json, partitionBy),
-            metadata(json.object("destinationTableProperties")),
+            metadata(json),
             schemaUpdates(json));
     if (options.redefines() && !options.schemaUpdates.isEmpty()) {
       throw FreshetException.invalid(
@@ -71,15 +75,52 @@ public record DestinationOptions(
     return disposition == WriteDisposition.WRITE_TRUNCATE && partition == null;
   }
 
-  private static Metadata metadata(JsonFields properties) {
+  public Decorated name() {
+    return new Decorated(table, partition);
+  }
+
+  /// `other`, with what these options set.
+  Metadata over(Metadata other) {
+    Metadata merged = metadata.labels().isEmpty() ? other : other.withLabels(metadata.labels());
+    if (metadata.description() != null) {
+      merged = merged.withDescription(metadata.description());
+    }
+    if (metadata.friendlyName() != null) {
+      merged = merged.withFriendlyName(metadata.friendlyName());
+    }
+    for (Map.Entry<Option, Long> option : metadata.options().entrySet()) {
+      merged = merged.with(option.getKey(), option.getValue());
+    }
+    return merged;
+  }
+
+  private static Metadata metadata(JsonFields json) {
+    JsonFields properties = json.object("destinationTableProperties");
+    JsonFields time = json.object("timePartitioning");
     Metadata metadata =
-        new Metadata(
-            properties.text("description"),
-            properties.text("friendlyName"),
-            null,
-            properties.texts("labels"));
+        Metadata.NONE
+            .withDescription(properties.text("description"))
+            .withFriendlyName(properties.text("friendlyName"))
+            .withLabels(properties.texts("labels"))
+            .with(Option.EXPIRATION_MILLIS, millis(properties, "expirationTime"))
+            .with(
+                Option.PARTITION_EXPIRATION_MILLIS,
+                time.has("expirationMs") ? time.count("expirationMs", 0) : null)
+            .with(
+                Option.REQUIRE_PARTITION_FILTER,
+                time.flag("requirePartitionFilter", false) ? 1L : null);
     properties.refuseUnbuilt();
-    return metadata;
+    Long ofCopy = millis(json, "destinationExpirationTime");
+    return ofCopy == null ? metadata : metadata.with(Option.EXPIRATION_MILLIS, ofCopy);
+  }
+
+  private static @Nullable Long millis(JsonFields json, String name) {
+    String text = json.text(name);
+    try {
+      return text == null ? null : Instant.parse(text).toEpochMilli();
+    } catch (DateTimeException | ArithmeticException _) {
+      throw json.invalid(name, "a time such as 2026-01-31T00:00:00Z");
+    }
   }
 
   private static Set<SchemaUpdate> schemaUpdates(JsonFields json) {

@@ -20,10 +20,15 @@ public record JobRecord(JobSpec spec, String gateway, long createdMillis, @Nulla
   /// @param statistics BigQuery's `statistics.query`, `.load`, `.copy` or `.extract`, by the job's
   ///   kind. Nobody changes it.
   /// @param result the table that holds a query's rows
+  /// @param streamed whether it had rows that went to its client alone
   public record Ending(
-      long millis, JsonNode statistics, @Nullable TableName result, @Nullable Failure failure) {
+      long millis,
+      JsonNode statistics,
+      @Nullable TableName result,
+      boolean streamed,
+      @Nullable Failure failure) {
     public static Ending failed(long millis, FreshetException failure) {
-      return new Ending(millis, Json.object(), null, Failure.of(failure));
+      return new Ending(millis, Json.object(), null, false, Failure.of(failure));
     }
   }
 

@@ -1,6 +1,9 @@
 package dev.freshet.server.history;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.freshet.server.json.Json;
+import dev.freshet.server.json.JsonFields;
 import java.util.Locale;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +23,8 @@ public record JobSpec(
 
   /// The user of a server without authentication.
   public static final String ANONYMOUS = "anonymous";
+
+  private static final int MAX_BYTES = 256 << 10;
 
   /// What a job does.
   public enum Kind {
@@ -49,6 +54,26 @@ public record JobSpec(
   /// The `query`, `load`, `copy` or `extract` object of the configuration.
   public JsonNode details() {
     return configuration.path(kind.field());
+  }
+
+  /// A dry run is checked and planned, and leaves no record.
+  public boolean isDryRun() {
+    return new JsonFields(configuration, "configuration").flag("dryRun", false);
+  }
+
+  /// The same, unless it is so large that it would push many others out of the history.
+  JobSpec abridged() {
+    if (Json.bytes(configuration).length <= MAX_BYTES) {
+      return this;
+    }
+    ObjectNode shorter = configuration.deepCopy();
+    ObjectNode details =
+        shorter.withObjectProperty(kind.field()).retain("query", "destinationTable", "priority");
+    if (details.has("query")) {
+      int[] start = details.path("query").asText().codePoints().limit(MAX_BYTES / 4).toArray();
+      details.put("query", new String(start, 0, start.length));
+    }
+    return new JobSpec(key, location, user, kind, parentJobId, shorter);
   }
 
   /// The spelling of BigQuery's messages.

@@ -1,12 +1,11 @@
 package dev.freshet.server.job;
 
-import dev.freshet.server.load.LoadResult;
 import dev.freshet.storage.table.Field;
 import dev.freshet.storage.vector.Batch;
 import java.util.List;
 
 /// What a job reports. A script gives its last statement's schema, then progress or partials, then
-/// rows, then done. A load gives only [Loaded].
+/// rows, then done.
 public sealed interface JobEvent {
   /// The result's columns. A statement with no result has none.
   ///
@@ -24,7 +23,4 @@ public sealed interface JobEvent {
 
   /// The result is whole, and every change is durable.
   record Done(JobStats stats) implements JobEvent {}
-
-  /// A load has committed.
-  record Loaded(LoadResult result) implements JobEvent {}
 }

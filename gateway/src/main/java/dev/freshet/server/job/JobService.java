@@ -1,33 +1,35 @@
 package dev.freshet.server.job;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.freshet.engine.function.Environment;
-import dev.freshet.server.load.LoadResult;
-import dev.freshet.server.load.Loader;
+import dev.freshet.cluster.membership.Membership;
+import dev.freshet.server.history.HistoryBounds;
+import dev.freshet.server.history.JobHistory;
+import dev.freshet.server.history.JobRecord;
+import dev.freshet.server.history.JobSpec;
+import dev.freshet.server.job.RunningJobs.Ticket;
 import dev.freshet.server.mixer.Mixer;
+import dev.freshet.server.result.ResultPacks;
+import dev.freshet.server.result.StoredResults;
 import dev.freshet.server.statement.Cancellation;
 import dev.freshet.server.statement.StatementRunner;
 import dev.freshet.storage.catalog.Catalog;
-import dev.freshet.storage.error.FreshetException;
-import dev.freshet.storage.error.Reason;
 import dev.freshet.storage.segment.Segments;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.schedulers.Schedulers;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
+import java.time.InstantSource;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/// Runs scripts and loads for every API, a bounded number at once.
+/// Runs jobs for every API, a bounded number at once, and keeps a record of each.
 ///
 /// Parsing, planning, commits and encoding happen on its threads. A job that waits for its client
 /// or for its query's rows holds none.
@@ -37,75 +39,96 @@ public final class JobService implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(JobService.class);
   private static final long STACK_BYTES = 16 << 20; // The parser and the planner recurse.
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(10);
+  private static final String CLIENT_GONE = "the client has gone";
 
+  private final JobHistory history;
+  private final StoredResults results;
+  private final RunningJobs running;
   private final StatementRunner runner;
-  private final Loader loader;
+  private final FileJobs fileJobs;
   private final ExecutorService pool =
       Executors.newCachedThreadPool(
           Thread.ofPlatform().name("freshet-job-", 0).daemon().stackSize(STACK_BYTES).factory());
   // It never interrupts, which would close the store's channels in the middle of a commit.
   private final Scheduler threads = Schedulers.from(pool, false);
-  private final Set<Cancellation> running = new HashSet<>();
 
-  public JobService(Catalog catalog, Segments segments, Mixer mixer) {
-    this.runner = new StatementRunner(catalog, segments, mixer);
-    this.loader = new Loader(catalog, segments, mixer);
+  public JobService(Catalog catalog, Segments segments, Mixer mixer, Membership membership) {
+    InstantSource clock = InstantSource.system();
+    var packs = new ResultPacks(segments.store(), clock);
+    history =
+        new JobHistory(segments.store(), membership, HistoryBounds.USUAL, clock, packs::flush);
+    results = new StoredResults(catalog, segments, packs, history::flushOthers, clock);
+    running = new RunningJobs(history);
+    runner = new StatementRunner(catalog, segments, mixer);
+    fileJobs = new FileJobs(catalog, segments, mixer, results);
   }
 
+  public JobHistory history() {
+    return history;
+  }
+
+  public StoredResults results() {
+    return results;
+  }
+
+  /// A script whose rows are streamed, not stored. This does not block. A dry run leaves no record.
   public Job script(JobRequest request) {
     var cancellation = new Cancellation();
-    return job(cancellation, new ScriptRun(runner, threads, request, cancellation)::start);
-  }
-
-  /// Loads the file `upload` as `configuration`, BigQuery's `JobConfigurationLoad`, says.
-  public Job load(String project, JsonNode configuration, Path upload) {
-    var cancellation = new Cancellation();
-    var environment = Environment.of(JobRequest.DEFAULT_TIME_ZONE, Instant.now());
-    Callable<LoadResult> load = () -> loader.load(project, configuration, upload, environment);
-    return job(
-        cancellation, () -> Flowable.just(new JobEvent.Loaded(cancellation.interrupting(load))));
-  }
-
-  private Job job(Cancellation cancellation, Callable<Flowable<JobEvent>> start) {
+    String id = JobSpec.newId();
     Flowable<JobEvent> events =
-        Flowable.using(() -> admit(cancellation), _ -> begin(start), this::release)
-            .onErrorResumeNext(failure -> Flowable.error(Failures.report(failure)))
+        Flowable.using(
+                () -> running.admit(request.spec(id), cancellation, false),
+                ticket -> start(ticket, request, null),
+                ticket -> ticket.fail(Job.stopped(CLIENT_GONE)))
             .subscribeOn(threads) // Requests move there too, and with them the work they release.
-            .doOnCancel(() -> cancellation.request(Job.stopped("the client has gone")));
-    return new Job(events, cancellation);
+            .doOnCancel(() -> cancellation.request(Job.stopped(CLIENT_GONE)));
+    return new Job(id, events, cancellation);
   }
 
-  private static Flowable<JobEvent> begin(Callable<Flowable<JobEvent>> start) throws Exception {
-    try {
-      return start.call();
-    } catch (VirtualMachineError | LinkageError fatal) {
-      // RxJava would rethrow these, and leave the subscriber waiting for ever.
-      throw FreshetException.from(fatal);
-    }
+  /// Starts a script that runs to its end by itself, and whose rows are stored.
+  ///
+  /// @param mayExist whether the id comes from a client, and so may be a duplicate
+  /// @return the job, once it has ended
+  public CompletableFuture<JobRecord> submit(JobSpec spec, JobRequest request, boolean mayExist) {
+    Ticket ticket = running.admit(spec, new Cancellation(), mayExist);
+    var _ =
+        Flowable.defer(() -> start(ticket, request, results))
+            .subscribeOn(threads)
+            .subscribe(_ -> {}, _ -> {});
+    return ticket.ended();
   }
 
-  private synchronized Cancellation admit(Cancellation job) {
-    if (running.size() >= MAX_RUNNING_JOBS) {
-      throw new FreshetException(
-          Reason.RATE_LIMIT_EXCEEDED,
-          "Exceeded rate limits: this node already runs " + MAX_RUNNING_JOBS + " jobs");
-    }
-    running.add(job);
-    return job;
+  /// Starts a load, a copy or an extract, and calls `cleanUp` just before it ends. If this throws,
+  /// it has done neither.
+  public void submit(JobSpec spec, @Nullable Path upload, Runnable cleanUp) {
+    Callable<JsonNode> work = fileJobs.prepare(spec, upload);
+    Ticket ticket = running.admit(spec, new Cancellation(), true);
+    pool.execute(
+        () -> {
+          try {
+            JsonNode statistics;
+            try {
+              statistics = ticket.cancellation().interrupting(work);
+            } finally {
+              cleanUp.run();
+            }
+            ticket.succeed(statistics, null, false);
+          } catch (Throwable failure) {
+            ticket.fail(failure);
+          }
+        });
   }
 
-  private synchronized void release(Cancellation job) {
-    running.remove(job);
+  private Flowable<JobEvent> start(
+      Ticket ticket, JobRequest request, @Nullable StoredResults stored) {
+    return new QueryJob(ticket, request, stored)
+        .start(new ScriptRun(runner, threads, request, ticket.cancellation()));
   }
 
-  private synchronized List<Cancellation> running() {
-    return List.copyOf(running);
-  }
-
-  /// Stops every job, and waits a while for commits under way.
+  /// Stops every job, waits a while for commits under way, and stores the records.
   @Override
   public void close() {
-    running().forEach(job -> job.request(Job.stopped("the server is shutting down")));
+    running.all().forEach(job -> job.request(Job.stopped("the server is shutting down")));
     pool.shutdown();
     try {
       if (!pool.awaitTermination(CLOSE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)) {
@@ -114,5 +137,6 @@ public final class JobService implements AutoCloseable {
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
     }
+    history.close();
   }
 }

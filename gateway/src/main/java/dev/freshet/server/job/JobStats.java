@@ -2,6 +2,7 @@ package dev.freshet.server.job;
 
 import dev.freshet.server.mixer.StageStats;
 import dev.freshet.sql.planning.PlannedQuery;
+import dev.freshet.storage.table.TableName;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,12 +18,14 @@ public record JobStats(
     @Nullable Long affectedRows,
     Duration elapsed,
     Cost cost,
+    List<TableName> referencedTables,
     List<StageStats> stages,
     List<List<Integer>> stageInputs) {
 
   /// What was read and moved.
   ///
   /// @param bytesProcessed BigQuery's logical size of the columns and partitions needed
+  /// @param slotMs the time that threads spent on it, without waiting
   public record Cost(
       long bytesProcessed,
       long bytesRead,
@@ -30,8 +33,9 @@ public record JobStats(
       long partitionsScanned,
       long partitionsTotal,
       long shuffleBytes,
-      long spillBytes) {
-    static final Cost NONE = new Cost(0, 0, 0, 0, 0, 0, 0);
+      long spillBytes,
+      double slotMs) {
+    static final Cost NONE = new Cost(0, 0, 0, 0, 0, 0, 0, 0);
 
     Cost plus(PlannedQuery plan, List<StageStats> stages) {
       return new Cost(
@@ -41,7 +45,9 @@ public record JobStats(
           partitionsScanned + plan.partitionsScanned(),
           partitionsTotal + plan.partitionsTotal(),
           shuffleBytes + stages.stream().mapToLong(StageStats::shuffleBytes).sum(),
-          spillBytes + stages.stream().mapToLong(StageStats::spillBytes).sum());
+          spillBytes + stages.stream().mapToLong(StageStats::spillBytes).sum(),
+          slotMs
+              + stages.stream().mapToDouble(s -> s.readMs() + s.computeMs() + s.writeMs()).sum());
     }
   }
 }

@@ -3,11 +3,14 @@ package dev.freshet.server.job;
 import dev.freshet.server.mixer.QueryEvent;
 import dev.freshet.server.mixer.Reporting;
 import dev.freshet.server.statement.Cancellation;
+import dev.freshet.server.statement.Controls;
 import dev.freshet.server.statement.Execution;
 import dev.freshet.server.statement.Parameters;
 import dev.freshet.server.statement.StatementContext;
 import dev.freshet.server.statement.StatementRunner;
+import dev.freshet.server.statement.Usage;
 import dev.freshet.sql.planning.PlannedQuery;
+import dev.freshet.sql.syntax.Manipulation;
 import dev.freshet.sql.syntax.SqlParser;
 import dev.freshet.sql.syntax.Statement;
 import dev.freshet.storage.error.FreshetException;
@@ -26,9 +29,11 @@ final class ScriptRun {
   private final Scheduler jobThreads;
   private final JobRequest request;
   private final Cancellation cancellation;
+  private final Usage usage;
   private final long startNanos = System.nanoTime();
   private JobStats.Cost cost = JobStats.Cost.NONE;
   private long totalRows;
+  private boolean hasResult;
 
   ScriptRun(
       StatementRunner runner, Scheduler jobThreads, JobRequest request, Cancellation cancellation) {
@@ -36,10 +41,19 @@ final class ScriptRun {
     this.jobThreads = jobThreads;
     this.request = request;
     this.cancellation = cancellation;
+    this.usage = new Usage(request.controls().maximumBytesBilled());
+  }
+
+  /// Once it has started: whether rows are still to be computed, or all is done.
+  boolean hasResult() {
+    return hasResult;
   }
 
   /// Blocks until only the last statement's result is left to compute, and returns its events.
   Flowable<JobEvent> start() {
+    if (!request.controls().equals(Controls.NONE)) {
+      throw FreshetException.notImplemented("dryRun, maximumBytesBilled and destinationTable");
+    }
     List<Statement> statements = SqlParser.parseScript(request.sql());
     var context =
         new StatementContext(
@@ -48,15 +62,25 @@ final class ScriptRun {
             Parameters.read(request.parameters()),
             request.timeZone(),
             request.settings(),
-            cancellation);
+            cancellation,
+            request.controls(),
+            usage);
     if (statements.size() == 1) {
       Execution only = runner.run(statements.getFirst(), context, request.reporting());
       return events(only, only.statementType());
+    }
+    if (request.controls().destination() != null) {
+      throw FreshetException.invalid("A destination table cannot be set for a script");
     }
     Statement statement = statements.getFirst();
     try {
       for (Statement next : statements.subList(1, statements.size())) {
         Execution execution = runner.run(statement, context, Reporting.NONE);
+        if (request.controls().dryRun()
+            && !(statement instanceof Statement.QueryStatement
+                || statement instanceof Manipulation)) {
+          return events(execution, "SCRIPT"); // What follows may need what this would have made.
+        }
         // Nobody sees this result, but its errors count.
         cancellation
             .guard(execution.events())
@@ -76,7 +100,7 @@ final class ScriptRun {
   }
 
   private Flowable<JobEvent> events(Execution execution, String statementType) {
-    boolean hasResult = !execution.fields().isEmpty();
+    hasResult = !execution.fields().isEmpty();
     Flowable<QueryEvent> source = execution.events();
     // A prefetch of one, twice, is all that stands between the client's demand and the mixer.
     Flowable<JobEvent> events =
@@ -111,6 +135,7 @@ final class ScriptRun {
                     execution.affectedRows(),
                     elapsed,
                     cost,
+                    usage.tables(),
                     done.stages(),
                     stageInputs(execution.plan()))));
       }
@@ -125,6 +150,7 @@ final class ScriptRun {
     PlannedQuery plan = execution.plan();
     if (plan != null) {
       cost = cost.plus(plan, done.stages());
+      usage.spend(plan);
     }
   }
 }

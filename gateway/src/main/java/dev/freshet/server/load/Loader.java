@@ -37,11 +37,13 @@ public final class Loader {
   private static final long PART_BYTES = 8 << 20;
 
   private final Catalog catalog;
+  private final Segments segments;
   private final BlobStore store;
   private final Mixer mixer;
 
   public Loader(Catalog catalog, Segments segments, Mixer mixer) {
     this.catalog = catalog;
+    this.segments = segments;
     this.store = segments.store();
     this.mixer = mixer;
   }
@@ -51,7 +53,7 @@ public final class Loader {
       String project, JsonNode configuration, Path upload, Environment environment) {
     long uploadBytes = upload.toFile().length();
     LoadRequest request = LoadRequest.parse(project, configuration, uploadBytes);
-    Destination destination = Destination.find(catalog, request.destination());
+    Destination destination = Destination.find(catalog, segments, request.destination());
     List<Field> known = fileFields(request, destination);
     try (StagedFiles written = new StagedFiles(store);
         StoredUpload stored = new StoredUpload(store, Longs.instant(environment.startMicros()))) {

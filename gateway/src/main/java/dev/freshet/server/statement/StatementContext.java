@@ -12,4 +12,6 @@ public record StatementContext(
     Parameters parameters,
     ZoneId timeZone,
     Settings settings,
-    Cancellation cancellation) {}
+    Cancellation cancellation,
+    Controls controls,
+    Usage usage) {}

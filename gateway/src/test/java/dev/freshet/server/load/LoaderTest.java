@@ -138,7 +138,7 @@ class LoaderTest {
           'allowJaggedRows':true                               | NOT_IMPLEMENTED | allowJaggedRows
           'maxBadRecords':3                                    | NOT_IMPLEMENTED | maxBadRecords
           'fieldDelimiter':'::'                                | NOT_IMPLEMENTED | fieldDelimiter
-          'timePartitioning':{'type':'DAY'}                    | NOT_IMPLEMENTED | ingestion time
+          'timePartitioning':{'type':'DAY'}                    | INVALID         | Incompatible table partitioning
           'timePartitioning':{'field':'day'}                   | INVALID         | Incompatible
           'writeDisposition':'WRITE_EMPTY'                     | DUPLICATE       | local:shop.t
           'writeDisposition':'APPEND'                          | INVALID         | WRITE_APPEND

@@ -11,6 +11,7 @@ public enum Reason {
   CONDITION_NOT_MET("conditionNotMet", 412),
   RESOURCES_EXCEEDED("resourcesExceeded", 400),
   RATE_LIMIT_EXCEEDED("rateLimitExceeded", 403),
+  BYTES_BILLED_LIMIT_EXCEEDED("bytesBilledLimitExceeded", 400),
   STOPPED("stopped", 400),
   /// BigQuery says 501, but its clients retry on 5xx, and asking again will not build the feature.
   NOT_IMPLEMENTED("notImplemented", 400),

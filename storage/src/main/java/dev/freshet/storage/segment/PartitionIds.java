@@ -12,7 +12,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 
 /// Checks the partition that a user names, so that a slip is never taken for an empty partition.
-final class PartitionIds {
+public final class PartitionIds {
   private static final DateTimeFormatter HOUR =
       DateTimeFormatter.ofPattern("uuuuMMddHH", Locale.ROOT);
 
@@ -51,7 +51,8 @@ final class PartitionIds {
     }
   }
 
-  private static LocalDateTime startTime(String id) {
+  /// When a time partition begins, in UTC.
+  public static LocalDateTime startTime(String id) {
     String rest = FIRST_HOUR.substring(Math.min(id.length(), FIRST_HOUR.length()));
     return LocalDateTime.parse(id + rest, HOUR);
   }

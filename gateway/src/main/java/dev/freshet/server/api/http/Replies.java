@@ -51,7 +51,8 @@ public final class Replies {
 
   private static String status(Reason reason) {
     return switch (reason) {
-      case INVALID_QUERY, INVALID, RESOURCES_EXCEEDED -> "INVALID_ARGUMENT";
+      case INVALID_QUERY, INVALID, RESOURCES_EXCEEDED, BYTES_BILLED_LIMIT_EXCEEDED ->
+          "INVALID_ARGUMENT";
       case NOT_FOUND -> "NOT_FOUND";
       case DUPLICATE -> "ALREADY_EXISTS";
       case ACCESS_DENIED, RATE_LIMIT_EXCEEDED -> "PERMISSION_DENIED";

@@ -1,95 +1,127 @@
 package dev.freshet.server.api.rest;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.freshet.server.api.http.Replies;
-import dev.freshet.server.job.JobStats;
+import dev.freshet.server.destination.Decorated;
+import dev.freshet.server.history.JobRecord;
+import dev.freshet.server.history.JobSpec;
 import dev.freshet.server.json.Json;
-import dev.freshet.server.load.LoadResult;
 import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.table.TableName;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.stream.Stream;
 
 /// Writes BigQuery's `Job`.
 final class JobResource {
   /// Most jobs are done by then, which spares their clients a round of polling.
-  private static final Duration BRIEF_WAIT = Duration.ofMillis(200);
+  static final Duration BRIEF_WAIT = Duration.ofMillis(200);
 
   private JobResource() {}
 
-  /// The job once it has ended, or as it is after a brief wait.
-  static ObjectNode soon(JobRecord job) throws InterruptedException {
-    return of(job, job.await(BRIEF_WAIT));
-  }
-
-  static ObjectNode now(JobRecord job) {
-    return of(job, job.ending());
-  }
-
-  private static ObjectNode of(JobRecord job, JobRecord.@Nullable Ending ending) {
+  static ObjectNode of(JobRecord job, Call call) {
     JobSpec spec = job.spec();
-    ObjectNode json = Json.object().put("kind", "bigquery#job").put("id", spec.fullId());
-    json.set("jobReference", spec.reference());
-    json.set("configuration", configuration(spec));
-    ObjectNode status = json.putObject("status").put("state", ending == null ? "RUNNING" : "DONE");
-    ObjectNode statistics = json.putObject("statistics");
-    putTimes(statistics, job, ending);
-    switch (ending == null ? null : ending.outcome()) {
-      case null -> {}
-      case Outcome.Answered answered -> {
-        JobStats stats = answered.stats();
-        statistics.put("totalBytesProcessed", Long.toString(stats.cost().bytesProcessed()));
-        ObjectNode query =
-            statistics
-                .putObject("query")
-                .put("statementType", stats.statementType())
-                .put("totalPartitionsProcessed", Long.toString(stats.cost().partitionsScanned()));
-        putQueryStatistics(query, stats);
-        QueryPlanResource.put(query, stats);
-      }
-      case Outcome.Loaded(LoadResult result) -> {
-        ObjectNode load =
-            statistics
-                .putObject("load")
-                .put("inputFiles", "1")
-                .put("inputFileBytes", Long.toString(result.inputBytes()))
-                .put("outputRows", Long.toString(result.outputRows()))
-                .put("outputBytes", Long.toString(result.outputBytes()));
-        result.notes().forEach(note -> load.withArrayProperty("freshetNotes").add(note));
-      }
-      case Outcome.Failed(FreshetException failure) -> {
-        status.set("errorResult", Replies.errorProto(failure));
-        status.putArray("errors").add(Replies.errorProto(failure));
-      }
+    String self =
+        "%s/bigquery/v2/projects/%s/jobs/%s".formatted(call.origin(), spec.project(), spec.id());
+    ObjectNode json = listed(job, true).put("etag", etag(job)).put("selfLink", self);
+    json.remove(List.of("state", "errorResult"));
+    return putCreationReason(json, spec);
+  }
+
+  /// The job as `jobs.list` has it, with its configuration and plan if `full`.
+  static ObjectNode listed(JobRecord job, boolean full) {
+    JobSpec spec = job.spec();
+    ObjectNode json =
+        Json.object()
+            .put("kind", "bigquery#job")
+            .put("id", spec.fullId())
+            .put("state", job.state())
+            .put("user_email", spec.user())
+            .put("principal_subject", "user:" + spec.user());
+    json.set("jobReference", reference(spec));
+    json.set("statistics", statistics(job, full));
+    if (full) {
+      json.set("configuration", configuration(job));
+    }
+    ObjectNode status = json.putObject("status").put("state", job.state());
+    FreshetException failure = job.failure();
+    if (failure != null) {
+      ObjectNode error = Replies.errorProto(failure);
+      json.set("errorResult", error);
+      status.set("errorResult", error);
+      status.putArray("errors").add(error);
     }
     return json;
   }
 
-  private static ObjectNode configuration(JobSpec spec) {
+  /// A dry run is no job, so it has no id.
+  static ObjectNode reference(JobSpec spec) {
+    ObjectNode json = Json.object().put("projectId", spec.project());
+    return (spec.isDryRun() ? json : json.put("jobId", spec.id())).put("location", spec.location());
+  }
+
+  /// A record changes only when its job ends.
+  static String etag(JobRecord job) {
+    return job.createdMillis() + "-" + job.state();
+  }
+
+  static ObjectNode putCreationReason(ObjectNode json, JobSpec spec) {
+    if (!spec.isDryRun()) {
+      json.putObject("jobCreationReason").put("code", "REQUESTED");
+    }
+    return json;
+  }
+
+  static void putTimes(ObjectNode json, JobRecord job) {
+    String created = Long.toString(job.createdMillis());
+    json.put("creationTime", created).put("startTime", created);
+    JobRecord.Ending ending = job.ending();
+    if (ending != null) {
+      json.put("endTime", Long.toString(ending.millis()));
+    }
+  }
+
+  static void putFrom(JsonNode source, ObjectNode target, String... names) {
+    Stream.of(names).filter(source::has).forEach(name -> target.set(name, source.get(name)));
+  }
+
+  private static ObjectNode statistics(JobRecord job, boolean full) {
+    ObjectNode json = Json.object();
+    putTimes(json, job);
+    if (job.spec().parentJobId() != null) {
+      json.put("parentJobId", job.spec().parentJobId());
+    }
+    if (job.statistics() instanceof ObjectNode own && !own.isEmpty()) {
+      json.set(job.spec().kind().field(), full ? own : own.deepCopy().without("queryPlan"));
+      putFrom(own, json, "totalBytesProcessed", "totalSlotMs");
+    }
+    return json;
+  }
+
+  private static ObjectNode configuration(JobRecord job) {
+    JobSpec spec = job.spec();
     ObjectNode configuration = spec.configuration().deepCopy();
-    if (spec.kind() == JobSpec.Kind.QUERY) {
-      ObjectNode query = configuration.withObjectProperty("query").put("useLegacySql", false);
-      query.putIfAbsent("priority", query.textNode("INTERACTIVE"));
+    ObjectNode details = configuration.withObjectProperty(spec.kind().field());
+    if (spec.kind() == JobSpec.Kind.LOAD) {
+      details.withArrayProperty("sourceUris");
+    } else if (spec.kind() == JobSpec.Kind.QUERY) {
+      details.put("useLegacySql", false).putIfAbsent("priority", details.textNode("INTERACTIVE"));
+      JsonNode table = destination(job);
+      if (!table.isMissingNode()) {
+        if (!details.hasNonNull("destinationTable")) {
+          details.put("writeDisposition", "WRITE_TRUNCATE");
+        }
+        details.set("destinationTable", table);
+      }
     }
     return configuration.put("jobType", spec.kind().name());
   }
 
-  static void putTimes(ObjectNode json, JobRecord job, JobRecord.@Nullable Ending ending) {
-    String created = Long.toString(job.created().toEpochMilli());
-    json.put("creationTime", created).put("startTime", created);
-    if (ending != null) {
-      json.put("endTime", Long.toString(ending.time().toEpochMilli()));
-    }
-  }
-
-  /// The figures that a job and a page of its result both carry.
-  static void putQueryStatistics(ObjectNode json, JobStats stats) {
-    json.put("totalBytesProcessed", Long.toString(stats.cost().bytesProcessed()))
-        .put("totalBytesBilled", "0")
-        .put("cacheHit", false);
-    Long rows = stats.affectedRows();
-    if (rows != null) {
-      json.put("numDmlAffectedRows", rows.toString());
-      json.putObject("dmlStats").put("insertedRowCount", rows.toString());
-    }
+  /// dbt finds there the table that a CREATE TABLE AS made.
+  private static JsonNode destination(JobRecord job) {
+    JobRecord.Ending ending = job.ending();
+    TableName result = ending == null ? null : ending.result();
+    return result == null ? job.statistics().path("ddlTargetTable") : Decorated.reference(result);
   }
 }

@@ -1,6 +1,10 @@
 package dev.freshet.server.api.rest;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.freshet.server.history.JobHistory;
+import dev.freshet.server.history.JobKey;
+import dev.freshet.server.history.JobRecord;
+import dev.freshet.server.history.JobSpec;
 import dev.freshet.server.job.JobService;
 import dev.freshet.server.json.Json;
 import dev.freshet.server.json.JsonFields;
@@ -11,67 +15,93 @@ import java.io.IOException;
 /// The `jobs` methods, except for uploads.
 final class JobRoutes {
   private final JobService service;
-  private final JobRegistry registry;
+  private final JobHistory history;
 
-  JobRoutes(JobService service, JobRegistry registry) {
+  JobRoutes(JobService service) {
     this.service = service;
-    this.registry = registry;
+    this.history = service.history();
   }
 
   Reply query(Call call) throws IOException, InterruptedException {
     ObjectNode request = call.json();
     ResultPage page = ResultPage.of(new JsonFields(request, ""));
-    JobSpec spec = JobSpec.of(call.project(), QueryConfiguration.asJob(request));
+    JobSpec spec = JobSpecs.of(call.project(), QueryConfiguration.asJob(request));
     ObjectNode reply =
-        Json.object()
-            .put("kind", "bigquery#queryResponse")
-            .put("queryId", spec.id())
-            .put("location", spec.location());
-    return page.await(startOnce(spec), reply);
-  }
-
-  Reply getQueryResults(Call call) throws InterruptedException {
-    ObjectNode reply = Json.object().put("kind", "bigquery#getQueryResultsResponse");
-    return ResultPage.of(call.query()).await(job(call), reply);
-  }
-
-  Reply insert(Call call) throws IOException, InterruptedException {
-    JobSpec spec = JobSpec.of(call.project(), call.json());
-    if (spec.kind() == JobSpec.Kind.LOAD) {
-      throw FreshetException.notImplemented("loading from sourceUris; upload the file instead");
+        Json.object().put("kind", "bigquery#queryResponse").put("location", spec.location());
+    if (spec.isDryRun()) {
+      return page.of(dryRun(spec), service.results(), reply);
     }
-    return Reply.json(JobResource.soon(start(spec)));
-  }
-
-  Reply get(Call call) {
-    return Reply.json(JobResource.now(job(call)));
-  }
-
-  Reply cancel(Call call) throws InterruptedException {
-    JobRecord job = job(call);
-    job.cancel("User requested cancellation");
-    ObjectNode reply = Json.object().put("kind", "bigquery#jobCancelResponse");
-    reply.set("job", JobResource.soon(job));
-    return Reply.json(reply);
-  }
-
-  private JobRecord job(Call call) {
-    return registry.get(call.project(), call.path("job"));
-  }
-
-  private JobRecord start(JobSpec spec) {
-    return registry.start(spec, service.script(QueryConfiguration.read(spec)), () -> {});
-  }
-
-  /// A `jobs.query` that is sent again finds the job that it started the first time.
-  private JobRecord startOnce(JobSpec spec) {
     try {
-      return start(spec);
+      var _ = service.submit(spec, QueryConfiguration.read(spec), request.hasNonNull("requestId"));
     } catch (FreshetException refused) {
+      // A request that is sent again finds the job that it started the first time.
       if (refused.reason() != Reason.DUPLICATE) {
         throw refused;
       }
-      return registry.get(spec.project(), spec.id());
     }
+    JobResource.putCreationReason(reply.put("queryId", spec.id()), spec);
+    return page.of(history.await(spec.key(), page.patience()), service.results(), reply);
+  }
+
+  Reply getQueryResults(Call call) throws InterruptedException {
+    ResultPage page = ResultPage.of(call.query());
+    JobRecord job = history.await(key(call), page.patience());
+    ObjectNode reply =
+        Json.object()
+            .put("kind", "bigquery#getQueryResultsResponse")
+            .put("etag", JobResource.etag(job));
+    return page.of(job, service.results(), reply);
+  }
+
+  Reply insert(Call call) throws IOException, InterruptedException {
+    JobSpec spec = JobSpecs.of(call.project(), call.json());
+    if (spec.isDryRun()) {
+      return Reply.json(JobResource.of(dryRun(spec), call));
+    }
+    if (spec.kind() == JobSpec.Kind.QUERY) {
+      var _ = service.submit(spec, QueryConfiguration.read(spec), true);
+    } else {
+      service.submit(spec, null, () -> {});
+    }
+    return Reply.json(soon(spec.key(), call));
+  }
+
+  Reply get(Call call) {
+    return Reply.json(JobResource.of(history.get(key(call)), call));
+  }
+
+  Reply list(Call call) {
+    return Reply.json(JobListing.of(call).page(history.list(call.project())));
+  }
+
+  Reply cancel(Call call) throws InterruptedException {
+    history.cancel(key(call));
+    ObjectNode reply = Json.object().put("kind", "bigquery#jobCancelResponse");
+    reply.set("job", soon(key(call), call));
+    return Reply.json(reply);
+  }
+
+  Reply delete(Call call) {
+    history.delete(key(call));
+    return Reply.json(Json.object());
+  }
+
+  /// The job once it has ended, or as it is after a brief wait.
+  ObjectNode soon(JobKey key, Call call) throws InterruptedException {
+    return JobResource.of(history.await(key, JobResource.BRIEF_WAIT), call);
+  }
+
+  /// There is no job to carry a dry run's failure, so it is the request's.
+  private JobRecord dryRun(JobSpec spec) {
+    JobRecord done = service.submit(spec, QueryConfiguration.read(spec), false).join();
+    FreshetException failure = done.failure();
+    if (failure != null) {
+      throw failure;
+    }
+    return done;
+  }
+
+  private static JobKey key(Call call) {
+    return new JobKey(call.project(), call.path("job"));
   }
 }

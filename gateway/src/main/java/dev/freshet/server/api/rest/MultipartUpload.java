@@ -1,5 +1,6 @@
 package dev.freshet.server.api.rest;
 
+import dev.freshet.server.history.JobSpec;
 import dev.freshet.storage.error.FreshetException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -32,7 +33,7 @@ final class MultipartUpload {
     parts.setRecursionMode(RecursionMode.M_NO_RECURSE);
     parts.parseHeadless(call.content(), contentType);
     try (OutputStream out = Files.newOutputStream(file)) {
-      JobSpec spec = JobSpec.ofUpload(call.project(), Call.json(requirePart(parts)));
+      JobSpec spec = JobSpecs.ofUpload(call.project(), Call.json(requirePart(parts)));
       requirePart(parts).transferTo(out);
       if (advanceToPart(parts)) {
         throw malformed("it has more than two parts");

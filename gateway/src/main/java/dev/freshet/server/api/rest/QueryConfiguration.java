@@ -4,10 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.freshet.engine.plan.Settings;
+import dev.freshet.server.destination.DestinationOptions;
+import dev.freshet.server.history.JobSpec;
 import dev.freshet.server.job.JobRequest;
 import dev.freshet.server.json.Json;
 import dev.freshet.server.json.JsonFields;
 import dev.freshet.server.mixer.Reporting;
+import dev.freshet.server.resource.DatasetResource;
+import dev.freshet.server.statement.Controls;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.type.ValueText;
 import java.time.ZoneId;
@@ -60,14 +64,24 @@ final class QueryConfiguration {
             query.requiredText("query"),
             spec.project(),
             query.has("defaultDataset")
-                ? DatasetRoutes.name(query.object("defaultDataset"), spec.project())
+                ? DatasetResource.name(query.object("defaultDataset"), spec.project())
                 : null,
             query.objects("queryParameters").stream()
                 .map(parameter -> RestParameters.given(parameter, zone))
                 .toList(),
             zone,
             Reporting.NONE,
-            Settings.DEFAULT);
+            Settings.DEFAULT,
+            new Controls(
+                spec.isDryRun(),
+                query.count("maximumBytesBilled", Controls.UNLIMITED),
+                query.has("destinationTable")
+                    ? DestinationOptions.parse(
+                        query,
+                        spec.project(),
+                        DestinationOptions.WriteDisposition.WRITE_EMPTY,
+                        null)
+                    : null));
     // Whether parameters have names tells their mode.
     query.accept("priority", "useQueryCache", "parameterMode");
     // These mean something only with a destination table, or in legacy SQL.

@@ -2,6 +2,7 @@ package dev.freshet.server.api.rest;
 
 import dev.freshet.server.job.Failures;
 import dev.freshet.server.job.JobService;
+import dev.freshet.server.result.StoredResults;
 import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
@@ -35,7 +36,7 @@ public final class RestApi implements AutoCloseable {
   }
 
   private final Semaphore calls = new Semaphore(MAX_CALLS);
-  private final JobRegistry registry;
+  private final StoredResults results;
   private final Spool spool;
   private final ResumableUploads resumable;
   private final DatasetRoutes datasets;
@@ -46,14 +47,14 @@ public final class RestApi implements AutoCloseable {
 
   /// Opens the API, and deletes the uploads that crashed nodes left in `spoolDirectory`.
   public RestApi(Catalog catalog, Segments segments, JobService service, Path spoolDirectory) {
-    registry = new JobRegistry(Runtime.getRuntime().maxMemory() / 8, InstantSource.system());
+    results = service.results();
     spool = new Spool(spoolDirectory);
     resumable = new ResumableUploads(spool, InstantSource.system());
     datasets = new DatasetRoutes(catalog);
     tables = new TableRoutes(catalog, segments);
     tableData = new TableDataRoutes(catalog, segments);
-    jobs = new JobRoutes(service, registry);
-    uploads = new UploadRoutes(service, registry, spool, resumable);
+    jobs = new JobRoutes(service);
+    uploads = new UploadRoutes(service, jobs, spool, resumable);
   }
 
   private Endpoint endpoint(RestMethod method) {
@@ -67,18 +68,28 @@ public final class RestApi implements AutoCloseable {
       case DATASETS_DELETE -> datasets::delete;
       case ROUTINES_LIST, MODELS_LIST -> datasets::listNothing;
       case TABLES_LIST -> tables::list;
-      case TABLES_GET -> tables::get;
+      case TABLES_GET -> materializing(tables::get);
       case TABLES_DELETE -> tables::delete;
-      case TABLEDATA_LIST -> tableData::list;
+      case TABLEDATA_LIST -> materializing(tableData::list);
       case JOBS_QUERY -> jobs::query;
       case JOBS_GET_QUERY_RESULTS -> jobs::getQueryResults;
       case JOBS_INSERT -> jobs::insert;
+      case JOBS_LIST -> jobs::list;
       case JOBS_GET -> jobs::get;
+      case JOBS_DELETE -> jobs::delete;
       case JOBS_CANCEL -> jobs::cancel;
       default ->
           _ -> {
             throw FreshetException.notImplemented("the REST method " + method.id);
           };
+    };
+  }
+
+  /// For a method that reads a table, which may be a query's result.
+  private Endpoint materializing(Endpoint endpoint) {
+    return call -> {
+      results.materialize(call.table().table());
+      return endpoint.answer(call);
     };
   }
 
@@ -106,7 +117,7 @@ public final class RestApi implements AutoCloseable {
         .handler(run(eventLoop, Discovery::get));
     eventLoop
         .owner()
-        .setPeriodic(EXPIRY_PERIOD.toMillis(), _ -> Thread.startVirtualThread(this::expire));
+        .setPeriodic(EXPIRY_PERIOD.toMillis(), _ -> Thread.startVirtualThread(resumable::expire));
   }
 
   private Handler<RoutingContext> run(Context eventLoop, Endpoint endpoint) {
@@ -145,11 +156,6 @@ public final class RestApi implements AutoCloseable {
     } catch (Throwable failure) {
       return Reply.error(Failures.report(failure));
     }
-  }
-
-  private void expire() {
-    registry.expire();
-    resumable.expire();
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.freshet.server.api.rest;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.freshet.server.history.JobSpec;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
 import java.io.IOException;

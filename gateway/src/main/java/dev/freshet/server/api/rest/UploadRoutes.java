@@ -1,6 +1,7 @@
 package dev.freshet.server.api.rest;
 
-import dev.freshet.server.job.Job;
+import dev.freshet.server.history.JobKey;
+import dev.freshet.server.history.JobSpec;
 import dev.freshet.server.job.JobService;
 import dev.freshet.server.json.JsonFields;
 import java.io.IOException;
@@ -12,13 +13,13 @@ final class UploadRoutes {
   private static final int RESUME_INCOMPLETE = 308;
 
   private final JobService service;
-  private final JobRegistry registry;
+  private final JobRoutes jobs;
   private final Spool spool;
   private final ResumableUploads resumable;
 
-  UploadRoutes(JobService service, JobRegistry registry, Spool spool, ResumableUploads resumable) {
+  UploadRoutes(JobService service, JobRoutes jobs, Spool spool, ResumableUploads resumable) {
     this.service = service;
-    this.registry = registry;
+    this.jobs = jobs;
     this.spool = spool;
     this.resumable = resumable;
   }
@@ -29,16 +30,18 @@ final class UploadRoutes {
       return chunk(call, query.requiredText("upload_id"));
     }
     return switch (query.text("uploadType", "")) {
-      case "multipart" -> Reply.json(JobResource.soon(multipart(call)));
+      case "multipart" -> Reply.json(jobs.soon(multipart(call), call));
       case "resumable" -> begin(call);
       default -> throw query.invalid("uploadType", "multipart or resumable");
     };
   }
 
-  private JobRecord multipart(Call call) throws IOException {
+  private JobKey multipart(Call call) throws IOException {
     Path file = spool.create();
     try {
-      return load(MultipartUpload.read(call, file), file);
+      JobSpec spec = MultipartUpload.read(call, file);
+      load(spec, file);
+      return spec.key();
     } catch (IOException | RuntimeException failure) {
       spool.delete(file);
       throw failure;
@@ -46,8 +49,8 @@ final class UploadRoutes {
   }
 
   private Reply begin(Call call) throws IOException {
-    JobSpec spec = JobSpec.ofUpload(call.project(), call.json());
-    registry.requireUnused(spec); // Better now than after the last byte.
+    JobSpec spec = JobSpecs.ofUpload(call.project(), call.json());
+    service.history().requireUnused(spec); // Better now than after the last byte.
     String id = resumable.begin(spec);
     String location = call.url() + "?uploadType=resumable&upload_id=" + id;
     return Reply.empty(200, Map.of("Location", location, "X-GUploader-UploadID", id));
@@ -61,12 +64,11 @@ final class UploadRoutes {
               RESUME_INCOMPLETE,
               received == 0 ? Map.of() : Map.of("Range", "bytes=0-" + (received - 1)));
       case ResumableUploads.Progress.Loading(String jobId) ->
-          Reply.json(JobResource.soon(registry.get(call.project(), jobId)));
+          Reply.json(jobs.soon(new JobKey(call.project(), jobId), call));
     };
   }
 
-  private JobRecord load(JobSpec spec, Path file) {
-    Job job = service.load(spec.project(), spec.details(), file);
-    return registry.start(spec, job, () -> spool.delete(file));
+  private void load(JobSpec spec, Path file) {
+    service.submit(spec, file, () -> spool.delete(file));
   }
 }

@@ -57,7 +57,6 @@ record Frame(Kind kind, byte[] json, int status) {
       case JobEvent.Rows(Batch rows) -> frame(Kind.ROWS, "rows", id, out -> writeRows(out, rows));
       case JobEvent.Done(JobStats stats) ->
           frame(Kind.LAST, "done", id, out -> writeStats(out, stats));
-      case JobEvent.Loaded _ -> throw new IllegalArgumentException("Not an event of a script");
     };
   }
 

@@ -10,6 +10,7 @@ import dev.freshet.server.json.Json;
 import dev.freshet.server.json.JsonFields;
 import dev.freshet.server.json.JsonValues;
 import dev.freshet.server.mixer.Reporting;
+import dev.freshet.server.statement.Controls;
 import dev.freshet.server.statement.Parameters;
 import dev.freshet.sql.analysis.Analyzer;
 import dev.freshet.storage.error.FreshetException;
@@ -77,7 +78,11 @@ record QueryMessage(JobRequest request, long credit) {
             zone,
             new Reporting(
                 partials, partials, Duration.ofMillis(Math.min(intervalMs, MAX_INTERVAL_MS))),
-            settings(message.object("settings")));
+            settings(message.object("settings")),
+            new Controls(
+                message.flag("dryRun", false),
+                message.count("maximumBytesBilled", Controls.UNLIMITED),
+                null));
     long credit = message.count("credit", UNLIMITED);
     message.refuseUnknown();
     return new QueryMessage(request, credit);

@@ -45,8 +45,7 @@ final class QueryStream {
   }
 
   void start() {
-    String jobId = Job.newId();
-    job.events().map(event -> Frame.of(id, jobId, event)).subscribe(subscriber);
+    job.events().map(event -> Frame.of(id, job.id(), event)).subscribe(subscriber);
   }
 
   void grant(long frames) {

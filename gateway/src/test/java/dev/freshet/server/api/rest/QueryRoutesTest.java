@@ -204,10 +204,8 @@ class QueryRoutesTest extends WithNode {
       delimiter = '|',
       textBlock =
           """
-          queries  | {"query":"SELECT 1","dryRun":true}            | notImplemented | dryRun
           queries  | {"query":"SELECT 1","useLegacySql":true}      | notImplemented | legacy SQL
           queries  | {"query":"SELECT 1","createSession":true}     | notImplemented | createSession
-          queries  | {"query":"SELECT 1","maximumBytesBilled":"1"} | notImplemented | maximumBytesBilled
           queries  | {"query":"SELECT 1","connectionProperties":[{"key":"session_id"}]} | notImplemented | session_id
           queries  | {"query":"SELECT 1","queryParameters":{}}     | invalid        | queryParameters
           queries  | {"query":"SELECT 1","labels":[1]}             | invalid        | labels
@@ -215,13 +213,8 @@ class QueryRoutesTest extends WithNode {
           queries  | {"query":                                     | invalid        | JSON
           jobs     | {}                                            | invalid        | configuration
           jobs     | {"configuration":{"query":7}}                 | invalid        | configuration.query
-          jobs     | {"configuration":{"copy":{}}}                 | notImplemented | copy
           jobs     | {"configuration":{"load":{}}}                 | notImplemented | sourceUris
-          jobs     | {"configuration":{"query":{"query":"SELECT 1","destinationTable":{}}}} | notImplemented | destinationTable
           datasets | {"datasetReference":{"datasetId":"a b"}}      | invalid        | a b
-          datasets | {"datasetReference":{"datasetId":"x"},"defaultTableExpirationMs":"1"} | notImplemented | defaultTableExpirationMs
-          datasets/d/tables             | {}                       | notImplemented | tables.insert
-          datasets/d/tables/t/insertAll | {}                       | notImplemented | tabledata.insertAll
           """)
   void refusesByName(String route, String body, String reason, String name) {
     assertThat(node.post(API + route, body).error())

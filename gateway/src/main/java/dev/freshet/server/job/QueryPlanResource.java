@@ -1,8 +1,7 @@
-package dev.freshet.server.api.rest;
+package dev.freshet.server.job;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.freshet.server.job.JobStats;
 import dev.freshet.server.mixer.StageStats;
 import java.util.List;
 import java.util.Locale;

@@ -1,0 +1,75 @@
+package dev.freshet.server.api.rest;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.freshet.server.history.JobKey;
+import dev.freshet.server.history.JobSpec;
+import dev.freshet.server.json.JsonFields;
+import dev.freshet.storage.error.FreshetException;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/// Reads the input half of BigQuery's `Job`.
+final class JobSpecs {
+  private static final Pattern ID = Pattern.compile("[\\w-]{1,1024}");
+  private static final int MAX_LABELS = 64;
+  private static final int MAX_LABEL_LENGTH = 63;
+
+  private JobSpecs() {}
+
+  static JobSpec of(String project, ObjectNode job) {
+    var json = new JsonFields(job, "");
+    JsonFields reference = json.object("jobReference");
+    String id = reference.text("jobId", JobSpec.newId());
+    if (!ID.matcher(id).matches()) {
+      throw reference.invalid("jobId", "up to 1024 letters, digits, underscores and dashes");
+    }
+    if (!reference.text("projectId", project).equals(project)) {
+      throw reference.invalid("projectId", "the project in the URL, " + project);
+    }
+    JsonFields configuration = json.object("configuration");
+    configuration.count("jobTimeoutMs", 0);
+    checkLabels(configuration);
+    List<JobSpec.Kind> kinds =
+        Stream.of(JobSpec.Kind.values()).filter(kind -> configuration.has(kind.field())).toList();
+    if (kinds.size() != 1) {
+      throw json.invalid("configuration", "exactly one of query, load, copy and extract");
+    }
+    JobSpec.Kind kind = kinds.getFirst();
+    configuration.object(kind.field());
+    if (configuration.flag("dryRun", false) && kind != JobSpec.Kind.QUERY) {
+      throw FreshetException.notImplemented("a dryRun of a " + kind.field() + " job");
+    }
+    configuration.accept("jobType");
+    configuration.refuseUnbuilt();
+    return new JobSpec(
+        new JobKey(project, id),
+        reference.text("location", JobSpec.DEFAULT_LOCATION),
+        JobSpec.ANONYMOUS,
+        kind,
+        null,
+        job.path("configuration"));
+  }
+
+  /// Reads the job that comes with an upload.
+  static JobSpec ofUpload(String project, ObjectNode job) {
+    JobSpec spec = of(project, job);
+    if (spec.kind() != JobSpec.Kind.LOAD) {
+      throw FreshetException.invalid("An upload needs configuration.load");
+    }
+    return spec;
+  }
+
+  private static void checkLabels(JsonFields configuration) {
+    Map<String, String> labels = configuration.texts("labels");
+    if (labels.size() > MAX_LABELS
+        || Stream.concat(labels.keySet().stream(), labels.values().stream())
+            .anyMatch(text -> text.codePointCount(0, text.length()) > MAX_LABEL_LENGTH)) {
+      throw configuration.invalid(
+          "labels",
+          "at most %s, with keys and values of up to %s characters"
+              .formatted(MAX_LABELS, MAX_LABEL_LENGTH));
+    }
+  }
+}

@@ -1,0 +1,114 @@
+package dev.freshet.server.job;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.freshet.server.history.JobHistory;
+import dev.freshet.server.history.JobRecord;
+import dev.freshet.server.history.JobSpec;
+import dev.freshet.server.statement.Cancellation;
+import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.error.Reason;
+import dev.freshet.storage.table.TableName;
+import io.reactivex.rxjava3.disposables.Disposable;
+import io.reactivex.rxjava3.schedulers.Schedulers;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/// Admits this node's jobs, a bounded number at once, and enters each in the history.
+final class RunningJobs {
+  private final JobHistory history;
+  private final Set<Cancellation> running = new HashSet<>();
+
+  RunningJobs(JobHistory history) {
+    this.history = history;
+  }
+
+  /// A job that is turned away leaves no record, so its client may try again under the same id.
+  ///
+  /// @param mayExist whether the id comes from a client
+  Ticket admit(JobSpec spec, Cancellation cancellation, boolean mayExist) {
+    enter(cancellation);
+    try {
+      Runnable cancel = () -> cancellation.request(Job.stopped("User requested cancellation"));
+      if (spec.isDryRun()) {
+        return new Ticket(new JobRecord(spec, "", System.currentTimeMillis(), null), cancellation);
+      }
+      return new Ticket(
+          mayExist ? history.beginIfUnused(spec, cancel) : history.begin(spec, cancel),
+          cancellation);
+    } catch (RuntimeException failure) {
+      leave(cancellation);
+      throw failure;
+    }
+  }
+
+  private synchronized void enter(Cancellation job) {
+    if (running.size() >= JobService.MAX_RUNNING_JOBS) {
+      throw new FreshetException(
+          Reason.RATE_LIMIT_EXCEEDED,
+          "Exceeded rate limits: this node already runs " + JobService.MAX_RUNNING_JOBS + " jobs");
+    }
+    running.add(job);
+  }
+
+  private synchronized boolean leave(Cancellation job) {
+    return running.remove(job);
+  }
+
+  synchronized List<Cancellation> all() {
+    return List.copyOf(running);
+  }
+
+  /// A job's place among them. Only its first ending counts.
+  final class Ticket {
+    private final JobRecord begun;
+    private final Cancellation cancellation;
+    private final Disposable timer;
+    private final CompletableFuture<JobRecord> ended = new CompletableFuture<>();
+
+    private Ticket(JobRecord begun, Cancellation cancellation) {
+      this.begun = begun;
+      this.cancellation = cancellation;
+      long timeoutMs = begun.spec().configuration().path("jobTimeoutMs").asLong();
+      Runnable timeOut =
+          () -> cancellation.request(Job.stopped("Job timed out after " + timeoutMs + " ms"));
+      timer =
+          timeoutMs == 0
+              ? Disposable.empty()
+              : Schedulers.single().scheduleDirect(timeOut, timeoutMs, TimeUnit.MILLISECONDS);
+    }
+
+    Cancellation cancellation() {
+      return cancellation;
+    }
+
+    CompletableFuture<JobRecord> ended() {
+      return ended;
+    }
+
+    void succeed(JsonNode statistics, @Nullable TableName result, boolean streamed) {
+      end(new JobRecord.Ending(System.currentTimeMillis(), statistics, result, streamed, null));
+    }
+
+    /// Returns what to tell the user.
+    FreshetException fail(Throwable failure) {
+      FreshetException known = Failures.report(failure);
+      end(JobRecord.Ending.failed(System.currentTimeMillis(), known));
+      return known;
+    }
+
+    private void end(JobRecord.Ending ending) {
+      if (leave(cancellation)) {
+        timer.dispose();
+        JobRecord record = begun.ended(ending);
+        if (!record.spec().isDryRun()) {
+          history.end(record);
+        }
+        ended.complete(record);
+      }
+    }
+  }
+}
