@@ -8,6 +8,7 @@ import dev.freshet.server.resource.Found;
 import dev.freshet.server.resource.SelectedFields;
 import dev.freshet.server.resource.TableResource;
 import dev.freshet.storage.catalog.Catalog;
+import dev.freshet.storage.segment.ExpiredRows;
 import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.segment.TableRows;
 import dev.freshet.storage.table.Entity;
@@ -65,7 +66,7 @@ final class TableRoutes {
         "schema",
         RestSchema.toJson(SelectedFields.of(TableResource.fields(found.entity()), selection)));
     if (partition != null) {
-      TableRows rows = TableRows.of(segments, found.table("get a partition of"));
+      TableRows rows = unexpired(found.table("get a partition of"));
       TableResource.putSizes(json, rows.inPartition(partition));
       json.put("id", name + "$" + partition)
           .withObjectProperty("tableReference")
@@ -73,8 +74,12 @@ final class TableRoutes {
     } else if (!(found.entity() instanceof Entity.Table table)) {
       TableResource.putSizes(json, 0, 0);
     } else if (!options.text("view", "").equals("BASIC")) {
-      TableResource.putSizes(json, TableRows.of(segments, table));
+      TableResource.putSizes(json, unexpired(table));
     }
     return Reply.json(json);
+  }
+
+  private TableRows unexpired(Entity.Table table) {
+    return TableRows.of(segments, ExpiredRows.hide(segments, table, catalog.clock().instant()));
   }
 }
