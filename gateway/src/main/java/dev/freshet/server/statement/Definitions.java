@@ -1,8 +1,12 @@
 package dev.freshet.server.statement;
 
-import dev.freshet.server.mixer.QueryEvent;
-import dev.freshet.sql.analysis.AnalysisContext;
+import static java.util.Objects.requireNonNull;
+
+import dev.freshet.engine.plan.Step;
+import dev.freshet.server.statement.Effect.Ddl;
+import dev.freshet.server.statement.Effect.Operation;
 import dev.freshet.sql.analysis.BoundDefinition;
+import dev.freshet.sql.analysis.BoundDefinition.CopyTable;
 import dev.freshet.sql.analysis.BoundDefinition.CreateDataset;
 import dev.freshet.sql.analysis.BoundDefinition.CreateTable;
 import dev.freshet.sql.analysis.BoundDefinition.CreateView;
@@ -11,163 +15,160 @@ import dev.freshet.sql.analysis.BoundDefinition.DropTable;
 import dev.freshet.sql.analysis.BoundDefinition.DropView;
 import dev.freshet.sql.analysis.BoundDefinition.IfExists;
 import dev.freshet.sql.planning.PlannedQuery;
-import dev.freshet.sql.relation.Query;
-import dev.freshet.storage.blob.BlobStore;
-import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.catalog.Transaction;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
-import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Entity;
+import dev.freshet.storage.table.Field;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.table.TableName;
-import io.reactivex.rxjava3.core.Flowable;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /// What CREATE and DROP do. Each is one commit, and decides on the version that it commits to.
-final class Definitions {
-  private final Catalog catalog;
-  private final BlobStore store;
-
-  Definitions(Catalog catalog, BlobStore store) {
-    this.catalog = catalog;
-    this.store = store;
-  }
-
-  Execution run(BoundDefinition statement, AnalysisContext analysis, Queries queries) {
+record Definitions(Workspace workspace, Queries queries) {
+  Execution run(BoundDefinition statement) {
     return switch (statement) {
-      case CreateTable create ->
-          createTable(create, analysis, queries)
-              .declaring(create.layout().columns().stream().map(TableColumn::field).toList());
-      case CreateDataset create -> createDataset(create);
-      case CreateView create -> createView(create).declaring(create.view().fields());
-      case DropDataset drop -> dropDataset(drop);
-      case DropTable drop -> drop(drop.name(), Entity.Table.class, drop.ifExists());
-      case DropView drop -> drop(drop.name(), Entity.View.class, drop.ifExists());
+      case CreateTable create -> createTable(create).declaring(fieldsOf(create));
+      case CopyTable copy -> copyTable(copy).declaring(fieldsOf(copy.create()));
+      case CreateDataset create -> commit(create, create.name(), it -> createDataset(it, create));
+      case CreateView create ->
+          commit(create, create.view().name().dataset(), it -> createView(it, create))
+              .declaring(create.view().fields());
+      case DropDataset drop -> commit(drop, drop.name(), it -> dropDataset(it, drop));
+      case DropTable drop ->
+          commit(
+              drop,
+              drop.name().dataset(),
+              it -> drop(it, drop.name(), Entity.Table.class, drop.ifExists()));
+      case DropView drop ->
+          commit(
+              drop,
+              drop.name().dataset(),
+              it -> drop(it, drop.name(), Entity.View.class, drop.ifExists()));
     };
   }
 
-  private Execution createDataset(CreateDataset create) {
+  private static Effect createDataset(Transaction dataset, CreateDataset create) {
     if (create.ifExists() == IfExists.REPLACE) {
       throw FreshetException.notImplemented("CREATE OR REPLACE SCHEMA");
     }
-    return commit(
-        "CREATE_SCHEMA",
-        create.name(),
-        dataset -> {
-          if (!dataset.exists() || create.ifExists() == IfExists.FAIL) {
-            dataset.createDataset(create.metadata());
-          }
-        });
+    if (dataset.exists() && create.ifExists() == IfExists.SKIP) {
+      return new Ddl(Operation.SKIP, create.name(), null);
+    }
+    dataset.createDataset(create.metadata());
+    return new Ddl(Operation.CREATE, create.name(), null);
   }
 
-  private Execution dropDataset(DropDataset drop) {
-    return commit(
-        "DROP_SCHEMA",
-        drop.name(),
-        dataset -> {
-          if (dataset.exists() || !drop.ifExists()) {
-            dataset.dropDataset(drop.cascade());
-          }
-        });
-  }
-
-  private Execution createTable(CreateTable create, AnalysisContext analysis, Queries queries) {
-    Query rows = create.rows();
-    if (rows == null) {
-      return createTable(create);
+  private static Effect dropDataset(Transaction dataset, DropDataset drop) {
+    if (!dataset.exists() && drop.ifExists()) {
+      return new Ddl(Operation.SKIP, drop.name(), null);
     }
-    String type = "CREATE_TABLE_AS_SELECT";
-    TableName name = create.name();
-    // The commit checks these again. Checking now spares a query whose rows would be thrown away.
-    if (!analysis.catalog().exists(name.dataset())) {
-      throw new FreshetException(Reason.NOT_FOUND, "Not found: Dataset " + name.dataset());
-    }
-    Optional<Entity> existing = analysis.catalog().find(name);
-    if (!proceeds(existing, Entity.Table.class, create.ifExists())) {
-      return Execution.ddl(type);
-    }
-    try (var staged = new StagedFiles(store)) {
-      PlannedQuery plan = queries.write(rows, name.dataset(), create.layout(), staged);
-      staged.commit(
-          catalog, name.dataset(), dataset -> createTable(dataset, create, staged.files()));
-      return new Execution(
-          type, List.of(), Flowable.just(new QueryEvent.Done(staged.stages())), plan, null);
-    }
+    dataset.dropDataset(drop.cascade());
+    return new Ddl(Operation.DROP, drop.name(), null);
   }
 
   private Execution createTable(CreateTable create) {
-    return commit(
-        "CREATE_TABLE",
-        create.name().dataset(),
-        dataset -> createTable(dataset, create, List.of()));
+    DatasetName name = create.name().dataset();
+    return create.query() == null
+        ? commit(create, name, dataset -> createTable(dataset, create, _ -> {}))
+        : fill(create, create, new Step.Write(name, create.layout()));
   }
 
-  /// Makes a table of `files`, and says whether it did, for IF NOT EXISTS may not.
-  static boolean createTable(Transaction dataset, CreateTable create, List<DataFile> files) {
-    if (!makeRoom(dataset, create.name(), Entity.Table.class, create.ifExists())) {
-      return false;
+  /// Within a dataset the two tables share their files.
+  private Execution copyTable(CopyTable copy) {
+    DatasetName name = copy.create().name().dataset();
+    if (!name.equals(copy.source().name().dataset())) {
+      return fill(copy, copy.create(), copy.step());
     }
-    Entity.Table table =
-        dataset.createTable(create.name().table(), create.layout(), create.metadata());
-    dataset.append(table.id(), files);
-    return true;
+    long version = workspace.versionRead(name);
+    return commit(
+        copy,
+        name,
+        dataset ->
+            createTable(dataset, copy.create(), id -> dataset.share(id, copy.source(), version)));
   }
 
-  private Execution createView(CreateView create) {
+  private Execution fill(BoundDefinition statement, CreateTable create, Step.Write step) {
+    TableName name = create.name();
+    // The commit checks these again. Checking now spares a query whose rows would be thrown away.
+    if (!workspace.view().exists(name.dataset())) {
+      throw new FreshetException(Reason.NOT_FOUND, "Not found: Dataset " + name.dataset());
+    }
+    if (decide(workspace.view().find(name), Entity.Table.class, create.ifExists())
+        == Operation.SKIP) {
+      return Execution.committed(statement, new Ddl(Operation.SKIP, name));
+    }
+    try (StagedFiles staged = workspace.stage()) {
+      PlannedQuery plan = queries.write(requireNonNull(create.query()), step, staged);
+      Effect effect =
+          workspace.commit(
+              name.dataset(),
+              staged,
+              dataset -> createTable(dataset, create, id -> dataset.append(id, staged.files())));
+      return Execution.committed(statement, effect, plan, staged.stages());
+    }
+  }
+
+  /// `fill` is given the new table's id.
+  private static Effect createTable(
+      Transaction dataset, CreateTable create, Consumer<String> fill) {
+    Operation operation = makeRoom(dataset, create.name(), Entity.Table.class, create.ifExists());
+    if (operation != Operation.SKIP) {
+      fill.accept(
+          dataset.createTable(create.name().table(), create.layout(), create.metadata()).id());
+    }
+    return new Ddl(operation, create.name());
+  }
+
+  private static Effect createView(Transaction dataset, CreateView create) {
     TableName name = create.view().name();
-    return commit(
-        "CREATE_VIEW",
-        name.dataset(),
-        dataset -> {
-          if (makeRoom(dataset, name, Entity.View.class, create.ifExists())) {
-            dataset.createView(create.view());
-          }
-        });
+    Operation operation = makeRoom(dataset, name, Entity.View.class, create.ifExists());
+    if (operation != Operation.SKIP) {
+      dataset.createView(create.view());
+    }
+    return new Ddl(operation, name);
   }
 
-  private Execution drop(TableName name, Class<? extends Entity> kind, boolean ifExists) {
-    return commit(
-        kind == Entity.View.class ? "DROP_VIEW" : "DROP_TABLE",
-        name.dataset(),
-        dataset -> {
-          Optional<Entity> existing = dataset.find(name.table());
-          existing.ifPresent(entity -> requireKind(entity, kind, "drop"));
-          if (existing.isPresent() || !ifExists) {
-            dataset.drop(name.table());
-          }
-        });
+  private static Effect drop(
+      Transaction dataset, TableName name, Class<? extends Entity> kind, boolean ifExists) {
+    Optional<Entity> existing = dataset.find(name.table());
+    if (existing.isEmpty() && ifExists) {
+      return new Ddl(Operation.SKIP, name);
+    }
+    existing.ifPresent(entity -> requireKind(entity, kind, "drop"));
+    dataset.drop(name.table());
+    return new Ddl(Operation.DROP, name);
   }
 
-  /// Whether CREATE goes ahead, given what has the name now.
-  static boolean proceeds(
+  /// What CREATE does, given what has the name now.
+  static Operation decide(
       Optional<Entity> existing, Class<? extends Entity> kind, IfExists ifExists) {
     if (existing.isEmpty()) {
-      return true;
+      return Operation.CREATE;
     }
     return switch (ifExists) {
-      case SKIP -> false;
+      case SKIP -> Operation.SKIP;
       case FAIL ->
           throw new FreshetException(
               Reason.DUPLICATE, "Already Exists: Table " + existing.get().name());
       case REPLACE -> {
         requireKind(existing.get(), kind, "replace");
-        yield true;
+        yield Operation.REPLACE;
       }
     };
   }
 
-  private static boolean makeRoom(
+  private static Operation makeRoom(
       Transaction dataset, TableName name, Class<? extends Entity> kind, IfExists ifExists) {
-    Optional<Entity> existing = dataset.find(name.table());
-    boolean proceeds = proceeds(existing, kind, ifExists);
-    if (proceeds && existing.isPresent()) {
+    Operation operation = decide(dataset.find(name.table()), kind, ifExists);
+    if (operation == Operation.REPLACE) {
       dataset.drop(name.table());
     }
-    return proceeds;
+    return operation;
   }
 
   private static void requireKind(Entity entity, Class<? extends Entity> kind, String verb) {
@@ -179,12 +180,12 @@ final class Definitions {
     }
   }
 
-  private Execution commit(String statementType, DatasetName name, Consumer<Transaction> change) {
-    return catalog.update(
-        name,
-        dataset -> {
-          change.accept(dataset);
-          return Execution.ddl(statementType);
-        });
+  private static List<Field> fieldsOf(CreateTable create) {
+    return create.layout().columns().stream().map(TableColumn::field).toList();
+  }
+
+  private Execution commit(
+      BoundDefinition statement, DatasetName name, Function<Transaction, Effect> change) {
+    return Execution.committed(statement, workspace.commit(name, change));
   }
 }

@@ -2,6 +2,7 @@ package dev.freshet.server.statement;
 
 import dev.freshet.cluster.membership.Member;
 import dev.freshet.engine.function.Environment;
+import dev.freshet.engine.plan.Step;
 import dev.freshet.server.mixer.Mixer;
 import dev.freshet.server.mixer.QueryEvent;
 import dev.freshet.server.mixer.Reporting;
@@ -10,8 +11,6 @@ import dev.freshet.sql.planning.PlannedQuery;
 import dev.freshet.sql.planning.Planner;
 import dev.freshet.sql.relation.Query;
 import dev.freshet.sql.relation.Target;
-import dev.freshet.storage.table.DatasetName;
-import dev.freshet.storage.table.Layout;
 import io.reactivex.rxjava3.core.Flowable;
 import java.util.List;
 
@@ -20,13 +19,12 @@ record Queries(Planner planner, Mixer mixer, Environment environment, StatementC
   Execution select(Query query, Reporting reporting) {
     List<Member> shards = mixer.shards();
     PlannedQuery plan = planner.plan(query, target(shards));
-    return new Execution("SELECT", query.fields(), mixer.run(plan, shards, reporting), plan, null);
+    return new Execution("SELECT", query.fields(), mixer.run(plan, shards, reporting), plan);
   }
 
   Execution explain(Query query) {
     ExplainedQuery explained = planner.explain(query, target(mixer.shards()));
-    return new Execution(
-        "EXPLAIN", PlanReport.FIELDS, PlanReport.of(explained, List.of()), null, null);
+    return new Execution("EXPLAIN", PlanReport.FIELDS, PlanReport.of(explained, List.of()), null);
   }
 
   /// Runs the query for its statistics alone.
@@ -38,13 +36,13 @@ record Queries(Planner planner, Mixer mixer, Environment environment, StatementC
             .run(explained.query(), shards, Reporting.NONE)
             .ofType(QueryEvent.Done.class)
             .concatMap(done -> PlanReport.of(explained, done.stages()));
-    return new Execution("EXPLAIN", PlanReport.FIELDS, report, explained.query(), null);
+    return new Execution("EXPLAIN", PlanReport.FIELDS, report, explained.query());
   }
 
   /// Writes `rows` into `staged`. This is a write's last chance to be cancelled.
-  PlannedQuery write(Query rows, DatasetName dataset, Layout layout, StagedFiles staged) {
+  PlannedQuery write(Query rows, Step.Write step, StagedFiles staged) {
     List<Member> shards = mixer.shards();
-    PlannedQuery plan = planner.planWrite(rows, dataset, layout, target(shards));
+    PlannedQuery plan = planner.planWrite(rows, step, target(shards));
     staged.collect(context.cancellation().guard(mixer.run(plan, shards, Reporting.NONE)));
     context.cancellation().check();
     return plan;

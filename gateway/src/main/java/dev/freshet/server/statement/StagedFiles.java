@@ -1,10 +1,11 @@
 package dev.freshet.server.statement;
 
-import dev.freshet.engine.plan.Step;
+import dev.freshet.engine.plan.Written;
 import dev.freshet.server.mixer.QueryEvent;
 import dev.freshet.server.mixer.StageStats;
 import dev.freshet.storage.blob.BlobStore;
 import dev.freshet.storage.catalog.Catalog;
+import dev.freshet.storage.catalog.Conflict;
 import dev.freshet.storage.catalog.Transaction;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
@@ -14,6 +15,7 @@ import dev.freshet.storage.vector.Batch;
 import io.reactivex.rxjava3.core.Flowable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,6 +27,7 @@ public final class StagedFiles implements AutoCloseable {
 
   private final BlobStore store;
   private final List<DataFile> files = new ArrayList<>();
+  private final List<Written.Removal> removals = new ArrayList<>();
   private List<StageStats> stages = List.of();
   private boolean mayBeCommitted;
 
@@ -37,8 +40,11 @@ public final class StagedFiles implements AutoCloseable {
     write.blockingForEach(
         event -> {
           if (event instanceof QueryEvent.Rows(Batch rows)) {
-            for (int row = 0; row < rows.size(); row++) {
-              files.add(Step.Write.fileOf(rows, row));
+            for (Written written : Written.fromBatch(rows)) {
+              switch (written) {
+                case Written.NewFile(DataFile file) -> files.add(file);
+                case Written.Removal removal -> removals.add(removal);
+              }
             }
           } else if (event instanceof QueryEvent.Done done) {
             stages = done.stages();
@@ -48,6 +54,10 @@ public final class StagedFiles implements AutoCloseable {
 
   public List<DataFile> files() {
     return List.copyOf(files);
+  }
+
+  List<Written.Removal> removals() {
+    return List.copyOf(removals);
   }
 
   public long rows() {
@@ -60,9 +70,17 @@ public final class StagedFiles implements AutoCloseable {
 
   /// Commits `change`, which says whether it added the files to a table.
   public void commit(Catalog catalog, DatasetName dataset, Predicate<Transaction> change) {
+    commit(() -> catalog.update(dataset, change::test));
+  }
+
+  /// Runs `commit`, which says the same.
+  void commit(BooleanSupplier commit) {
     mayBeCommitted = true;
     try {
-      mayBeCommitted = catalog.update(dataset, change::test);
+      mayBeCommitted = commit.getAsBoolean();
+    } catch (Conflict conflict) {
+      mayBeCommitted = false;
+      throw conflict;
     } catch (FreshetException failure) {
       mayBeCommitted = failure.reason() == Reason.BACKEND_ERROR;
       throw failure;

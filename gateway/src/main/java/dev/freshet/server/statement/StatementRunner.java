@@ -1,14 +1,14 @@
 package dev.freshet.server.statement;
 
 import dev.freshet.engine.function.Environment;
+import dev.freshet.engine.plan.Step;
 import dev.freshet.server.mixer.Mixer;
 import dev.freshet.server.mixer.Reporting;
 import dev.freshet.sql.analysis.AnalysisContext;
 import dev.freshet.sql.analysis.Analyzer;
+import dev.freshet.sql.analysis.BoundAlteration;
 import dev.freshet.sql.analysis.BoundDefinition;
-import dev.freshet.sql.analysis.BoundDefinition.CreateTable;
 import dev.freshet.sql.analysis.BoundManipulation;
-import dev.freshet.sql.analysis.BoundManipulation.Insert;
 import dev.freshet.sql.analysis.BoundStatement;
 import dev.freshet.sql.analysis.BoundStatement.Explain;
 import dev.freshet.sql.analysis.BoundStatement.ExplainAnalyze;
@@ -16,7 +16,9 @@ import dev.freshet.sql.analysis.BoundStatement.Select;
 import dev.freshet.sql.planning.Planner;
 import dev.freshet.sql.relation.Query;
 import dev.freshet.sql.syntax.Statement;
+import dev.freshet.storage.blob.BlobStore;
 import dev.freshet.storage.catalog.Catalog;
+import dev.freshet.storage.catalog.Conflict;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.segment.Segments;
 import java.time.Instant;
@@ -26,47 +28,68 @@ public final class StatementRunner {
   private final Catalog catalog;
   private final Planner planner;
   private final Mixer mixer;
-  private final Definitions definitions;
-  private final Manipulations manipulations;
+  private final BlobStore store;
+  private final Contention contention = new Contention();
 
   public StatementRunner(Catalog catalog, Segments segments, Mixer mixer) {
     this.catalog = catalog;
     this.planner = new Planner(segments);
     this.mixer = mixer;
-    this.definitions = new Definitions(catalog, segments.store());
-    this.manipulations = new Manipulations(catalog, segments.store());
+    this.store = segments.store();
   }
 
-  /// Returns once a change is durable, or a query is planned.
+  /// Returns once a change is durable, or a query is planned. A change that conflicts with another
+  /// starts again from its text, on a newer snapshot.
   public Execution run(Statement statement, StatementContext context, Reporting reporting) {
-    var analysis =
+    Environment environment = Environment.of(context.timeZone(), Instant.now());
+    var queries = new Queries(planner, mixer, environment, context);
+    try (Contention.Attempts attempts = contention.begin(context.cancellation())) {
+      while (true) {
+        var workspace = new Workspace(catalog, store);
+        BoundStatement bound = analyze(statement, workspace, context, environment);
+        context.cancellation().check();
+        if (bound instanceof BoundManipulation.Write write
+            && write.step().removes() != Step.Removes.NOTHING
+            && attempts.waitsForTurn(write.table())) {
+          continue;
+        }
+        try {
+          return execute(bound, workspace, queries, reporting);
+        } catch (Conflict conflict) {
+          attempts.lost(conflict);
+        }
+      }
+    }
+  }
+
+  private static BoundStatement analyze(
+      Statement statement, Workspace workspace, StatementContext context, Environment environment) {
+    return Analyzer.analyze(
+        statement,
         new AnalysisContext(
-            new PinnedCatalog(catalog),
+            workspace.view(),
             context.project(),
             context.defaultDataset(),
             context.parameters().named(),
             context.parameters().positional(),
-            Environment.of(context.timeZone(), Instant.now()));
-    BoundStatement bound = Analyzer.analyze(statement, analysis);
-    context.cancellation().check();
-    var queries = new Queries(planner, mixer, analysis.environment(), context);
+            environment));
+  }
+
+  private static Execution execute(
+      BoundStatement bound, Workspace workspace, Queries queries, Reporting reporting) {
     return switch (bound) {
       case Select(Query query) -> queries.select(query, reporting);
       case Explain(BoundStatement explained) -> queries.explain(queryOf(explained));
       case ExplainAnalyze(Query query) -> queries.explainAnalyze(query);
-      case BoundDefinition definition -> definitions.run(definition, analysis, queries);
-      case BoundManipulation manipulation -> manipulations.run(manipulation, queries);
+      case BoundDefinition definition -> new Definitions(workspace, queries).run(definition);
+      case BoundAlteration alteration -> new Alterations(workspace).run(alteration);
+      case BoundManipulation manipulation ->
+          new Manipulations(workspace, queries).run(manipulation);
     };
   }
 
   private static Query queryOf(BoundStatement statement) {
-    Query query =
-        switch (statement) {
-          case Select select -> select.query();
-          case Insert insert -> insert.rows();
-          case CreateTable create -> create.rows();
-          default -> null;
-        };
+    Query query = statement.query();
     if (query == null) {
       throw FreshetException.invalidQuery("EXPLAIN needs a statement that runs a query");
     }

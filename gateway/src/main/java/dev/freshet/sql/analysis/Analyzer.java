@@ -36,11 +36,19 @@ public final class Analyzer {
   /// The layout that CREATE TABLE gives these columns and clauses.
   public static Layout layout(
       List<Field> fields, @Nullable String partitionBy, List<String> clusterBy) {
-    Position start = new Position(1, 1);
     return Layouts.of(
         fields,
         partitionBy == null ? null : SqlParser.parseExpression(partitionBy),
-        clusterBy.stream().map(name -> new Identifier(start, name)).toList());
+        identifiers(clusterBy));
+  }
+
+  /// The layout with the PRIMARY KEY that CREATE TABLE would give it.
+  public static Layout withPrimaryKey(Layout layout, List<String> columns) {
+    return Layouts.withPrimaryKey(layout, identifiers(columns));
+  }
+
+  private static List<Identifier> identifiers(List<String> names) {
+    return names.stream().map(name -> new Identifier(new Position(1, 1), name)).toList();
   }
 
   private static BoundStatement bind(Statement statement, Analysis analysis) {
@@ -56,8 +64,8 @@ public final class Analyzer {
       case Statement.Explain explain ->
           new BoundStatement.Explain(bind(explain.statement(), analysis));
       case Definition definition -> new DefinitionBinder(analysis).bind(definition);
-      case Alteration _ -> throw notImplemented("the ALTER and OPTIMIZE statements");
-      case Manipulation manipulation -> ManipulationBinder.bind(analysis, manipulation);
+      case Alteration alteration -> new AlterationBinder(analysis).bind(alteration);
+      case Manipulation manipulation -> new ManipulationBinder(analysis).bind(manipulation);
     };
   }
 }

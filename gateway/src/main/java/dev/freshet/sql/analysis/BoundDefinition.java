@@ -1,5 +1,6 @@
 package dev.freshet.sql.analysis;
 
+import dev.freshet.engine.plan.Step;
 import dev.freshet.sql.relation.Query;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Entity;
@@ -18,19 +19,59 @@ public sealed interface BoundDefinition extends BoundStatement {
   }
 
   record CreateDataset(DatasetName name, Metadata metadata, IfExists ifExists)
-      implements BoundDefinition {}
+      implements BoundDefinition {
+    @Override
+    public String statementType() {
+      return "CREATE_SCHEMA";
+    }
+  }
 
-  /// Makes a table, and fills it from `rows`, which has the types of the layout's columns.
+  /// Makes a table, and fills it from `query`, which has the types of the layout's columns.
   record CreateTable(
-      TableName name, Layout layout, Metadata metadata, IfExists ifExists, @Nullable Query rows)
-      implements BoundDefinition {}
+      TableName name, Layout layout, Metadata metadata, IfExists ifExists, @Nullable Query query)
+      implements BoundDefinition {
+    @Override
+    public String statementType() {
+      return query == null ? "CREATE_TABLE" : "CREATE_TABLE_AS_SELECT";
+    }
+  }
 
-  record CreateView(Entity.View view, IfExists ifExists) implements BoundDefinition {}
+  /// Makes a table with the rows of `source`. The query of `create` reads them, hidden columns and
+  /// all.
+  record CopyTable(CreateTable create, Entity.Table source, Step.Write step)
+      implements BoundDefinition {
+    @Override
+    public String statementType() {
+      return "CREATE_TABLE";
+    }
+  }
+
+  record CreateView(Entity.View view, IfExists ifExists) implements BoundDefinition {
+    @Override
+    public String statementType() {
+      return "CREATE_VIEW";
+    }
+  }
 
   record DropDataset(DatasetName name, boolean ifExists, boolean cascade)
-      implements BoundDefinition {}
+      implements BoundDefinition {
+    @Override
+    public String statementType() {
+      return "DROP_SCHEMA";
+    }
+  }
 
-  record DropTable(TableName name, boolean ifExists) implements BoundDefinition {}
+  record DropTable(TableName name, boolean ifExists) implements BoundDefinition {
+    @Override
+    public String statementType() {
+      return "DROP_TABLE";
+    }
+  }
 
-  record DropView(TableName name, boolean ifExists) implements BoundDefinition {}
+  record DropView(TableName name, boolean ifExists) implements BoundDefinition {
+    @Override
+    public String statementType() {
+      return "DROP_VIEW";
+    }
+  }
 }

@@ -1,6 +1,7 @@
 package dev.freshet.sql.analysis;
 
 import dev.freshet.sql.relation.Query;
+import org.jspecify.annotations.Nullable;
 
 /// A statement with its names and types settled, ready to be planned and carried out. Each family
 /// of statements has its own file.
@@ -9,12 +10,36 @@ public sealed interface BoundStatement
         BoundStatement.Explain,
         BoundStatement.ExplainAnalyze,
         BoundDefinition,
+        BoundAlteration,
         BoundManipulation {
-  record Select(Query query) implements BoundStatement {}
+  /// BigQuery's name for the kind of statement.
+  String statementType();
+
+  /// The query that it runs, if any.
+  default @Nullable Query query() {
+    return null;
+  }
+
+  record Select(Query query) implements BoundStatement {
+    @Override
+    public String statementType() {
+      return "SELECT";
+    }
+  }
 
   /// The plan of a statement, in place of its effect.
-  record Explain(BoundStatement statement) implements BoundStatement {}
+  record Explain(BoundStatement statement) implements BoundStatement {
+    @Override
+    public String statementType() {
+      return "EXPLAIN";
+    }
+  }
 
   /// The plan of a query and what each stage did, in place of its rows.
-  record ExplainAnalyze(Query query) implements BoundStatement {}
+  record ExplainAnalyze(Query query) implements BoundStatement {
+    @Override
+    public String statementType() {
+      return "EXPLAIN";
+    }
+  }
 }

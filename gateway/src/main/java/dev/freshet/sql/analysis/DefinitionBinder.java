@@ -1,18 +1,27 @@
 package dev.freshet.sql.analysis;
 
 import static dev.freshet.storage.error.FreshetException.invalidQuery;
-import static dev.freshet.storage.error.FreshetException.notImplemented;
 
+import dev.freshet.engine.plan.Step;
+import dev.freshet.sql.relation.Lists;
 import dev.freshet.sql.relation.Query;
+import dev.freshet.sql.relation.Relation;
 import dev.freshet.sql.syntax.Definition;
 import dev.freshet.sql.syntax.Identifier;
+import dev.freshet.sql.syntax.Path;
 import dev.freshet.sql.syntax.SqlQuery;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.Field;
+import dev.freshet.storage.table.HiddenColumns;
+import dev.freshet.storage.table.Layout;
 import dev.freshet.storage.table.Metadata;
+import dev.freshet.storage.table.Option;
+import dev.freshet.storage.table.SchemaChanges;
+import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.table.TableName;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// Binds CREATE and DROP.
 record DefinitionBinder(Analysis analysis) {
@@ -20,7 +29,7 @@ record DefinitionBinder(Analysis analysis) {
     return switch (statement) {
       case Definition.CreateSchema create -> createSchema(create);
       case Definition.CreateTable create -> createTable(create);
-      case Definition.CopyTable _ -> throw notImplemented("CREATE TABLE COPY");
+      case Definition.CopyTable copy -> copyTable(copy);
       case Definition.CreateView create -> createView(create);
       case Definition.DropSchema drop ->
           new BoundDefinition.DropDataset(
@@ -35,20 +44,19 @@ record DefinitionBinder(Analysis analysis) {
   private BoundStatement createSchema(Definition.CreateSchema create) {
     return new BoundDefinition.CreateDataset(
         analysis.names().dataset(create.name()),
-        new OptionBinder(analysis).dataset(create.options()),
+        new OptionBinder(analysis).dataset(Metadata.NONE, create.options()),
         ifExists(create.ifExists()));
   }
 
   private BoundStatement createTable(Definition.CreateTable create) {
     TableName name = analysis.names().table(create.name());
-    if (create.like() != null
-        || !create.keys().isEmpty()
-        || create.columns().stream().anyMatch(c -> c.defaultValue() != null)) {
-      throw notImplemented("keys, default values and LIKE in CREATE TABLE");
-    }
-    OptionBinder options = new OptionBinder(analysis);
+    Path like = create.like();
+    Entity.Table model =
+        like == null ? null : TableDraft.table(analysis.names(), like, "make a table like");
     List<Field> fields =
-        create.columns().stream().map(c -> Types.column(c.field(), options)).toList();
+        model == null
+            ? Lists.map(create.columns(), new ColumnAlteration(analysis)::define)
+            : Lists.map(model.layout().columns(), TableColumn::field);
     SqlQuery query = create.query();
     Query rows = null;
     if (query != null) {
@@ -61,12 +69,51 @@ record DefinitionBinder(Analysis analysis) {
       }
       rows = Results.finish(analysis, bound);
     }
+    Layout columns = model == null ? Layouts.of(fields, null, List.of()) : model.layout();
+    TableDraft table =
+        new TableDraft(
+            name,
+            Layouts.arrange(columns, create.partitionBy(), create.clusterBy()),
+            new OptionBinder(analysis)
+                .table(model == null ? Metadata.NONE : model.metadata(), create.options()));
+    for (Definition.TableKey key : create.keys()) {
+      table = table.plus(key, analysis.names());
+    }
+    return created(table, create.ifExists(), rows);
+  }
+
+  private BoundStatement copyTable(Definition.CopyTable copy) {
+    Entity.Table source = TableDraft.table(analysis.names(), copy.source(), "copy");
+    TableDraft table =
+        new TableDraft(
+            analysis.names().table(copy.name()),
+            source.layout(),
+            new OptionBinder(analysis).table(source.metadata(), copy.options()));
+    List<TableColumn> stored = WrittenRow.stored(source.layout());
+    Entity.Table unguarded =
+        source.with(
+            source.name(),
+            source.metadata().with(Option.REQUIRE_PARTITION_FILTER, null),
+            source.times());
+    var scan =
+        (Relation.Scan)
+            new TableBinder(analysis)
+                .scan(unguarded, Lists.filter(stored, HiddenColumns::isHidden))
+                .query()
+                .relation();
+    Query rows =
+        new Query(scan, scan.columns(), Lists.map(stored, TableColumn::field), analysis.ids());
+    return new BoundDefinition.CopyTable(
+        created(table, copy.ifExists(), rows),
+        scan.table(),
+        WrittenRow.write(table.name(), table.layout(), stored, Step.Removes.NOTHING));
+  }
+
+  private static BoundDefinition.CreateTable created(
+      TableDraft table, Definition.IfExists ifExists, @Nullable Query rows) {
+    SchemaChanges.checkOptions(table.layout(), table.metadata());
     return new BoundDefinition.CreateTable(
-        name,
-        Layouts.of(fields, create.partitionBy(), create.clusterBy()),
-        options.table(create.options()),
-        ifExists(create.ifExists()),
-        rows);
+        table.name(), table.layout(), table.metadata(), ifExists(ifExists), rows);
   }
 
   private BoundStatement createView(Definition.CreateView create) {
@@ -80,7 +127,7 @@ record DefinitionBinder(Analysis analysis) {
     }
     List<Field> fields = namedColumns(Results.withNamedFields(analysis, bound), "CREATE VIEW");
     Layouts.checkColumns(fields);
-    Metadata metadata = new OptionBinder(analysis).table(create.options());
+    Metadata metadata = new OptionBinder(analysis).view(Metadata.NONE, create.options());
     return new BoundDefinition.CreateView(
         new Entity.View(name, create.sql(), fields, defaultDataset, metadata, namesColumns),
         ifExists(create.ifExists()));

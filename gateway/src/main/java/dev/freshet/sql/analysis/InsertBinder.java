@@ -4,48 +4,42 @@ import static dev.freshet.storage.error.FreshetException.invalidQuery;
 
 import dev.freshet.engine.plan.Expr;
 import dev.freshet.engine.plan.Expr.Column;
-import dev.freshet.engine.plan.Expr.Literal;
+import dev.freshet.engine.plan.Step;
 import dev.freshet.sql.analysis.BoundQuery.Output;
 import dev.freshet.sql.relation.Expressions;
 import dev.freshet.sql.relation.Relation;
 import dev.freshet.sql.syntax.Identifier;
 import dev.freshet.sql.syntax.Manipulation;
 import dev.freshet.sql.syntax.Path;
-import dev.freshet.sql.syntax.SqlExpression;
 import dev.freshet.sql.syntax.SqlQuery;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.Field;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.type.StructType;
-import dev.freshet.storage.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 
-/// Binds INSERT to rows that have all of the table's columns, NULL where it names none.
+/// Binds INSERT to rows that have all of the table's columns, with defaults where it names none.
 final class InsertBinder {
   private final Analysis analysis;
   private final Entity.Table table;
+  private final WrittenRow written;
   private final List<Field> targets;
 
   InsertBinder(Analysis analysis, Path path, List<Identifier> names) {
-    if (!(analysis.names().find(path) instanceof Entity.Table found)) {
-      throw invalidQuery("Cannot insert into " + path + ", which is a view").at(path.position());
-    }
     this.analysis = analysis;
-    this.table = found;
-    List<TableColumn> columns = found.layout().columns();
-    this.targets =
-        (names.isEmpty() ? columns : Layouts.select(columns, names, "INSERT"))
-            .stream().map(TableColumn::field).toList();
+    this.table = TableDraft.table(analysis.names(), path, "insert into");
+    this.written = new WrittenRow(analysis, table.layout(), names);
+    this.targets = written.targets();
   }
 
-  BoundStatement values(List<Manipulation.Row> rows) {
+  BoundManipulation values(List<Manipulation.Row> rows) {
     Deferred deferred = new Deferred(analysis);
     var binder = new ExpressionBinder(analysis, Scope.EMPTY, deferred, "INSERT VALUES", null);
     List<List<Expr>> plain = new ArrayList<>();
     List<BoundQuery> inputs = new ArrayList<>();
     for (Manipulation.Row row : rows) {
-      List<Expr> values = row(row, binder);
+      List<Expr> values = written.bind(row, binder);
       if (values.stream().allMatch(value -> Expressions.columns(value).isEmpty())) {
         plain.add(values);
       } else {
@@ -62,7 +56,7 @@ final class InsertBinder {
         inputs.size() == 1 ? inputs.getFirst() : SetOperationBinder.unionAll(analysis, inputs));
   }
 
-  BoundStatement query(SqlQuery query) {
+  BoundManipulation query(SqlQuery query) {
     BoundQuery rows = analysis.query(query);
     boolean intoOneStruct = targets.size() == 1 && targets.getFirst().type() instanceof StructType;
     return insert(
@@ -75,7 +69,8 @@ final class InsertBinder {
     for (int i = 0; i < targets.size(); i++) {
       Typed value = rows.outputs().get(i).value();
       if (!Coercions.allows(value, targets.get(i).type())) {
-        throw invalidQuery(mismatch("Query column " + (i + 1), value.type(), targets.get(i)));
+        throw invalidQuery(
+            WrittenRow.mismatch("Query column " + (i + 1), value.type(), targets.get(i)));
       }
     }
     BoundQuery converted =
@@ -83,48 +78,28 @@ final class InsertBinder {
     return Results.rename(converted, targets.stream().map(Field::name).toList());
   }
 
-  private List<Expr> row(Manipulation.Row row, ExpressionBinder binder) {
-    if (row.cells().size() != targets.size()) {
-      throw invalidQuery(
-              "Inserted row has wrong column count; Has %d, expected %d"
-                  .formatted(row.cells().size(), targets.size()))
-          .at(row.position());
-    }
-    List<Expr> values = new ArrayList<>(targets.size());
-    for (Field target : targets) {
-      SqlExpression value = row.cells().get(values.size()).value();
-      values.add(
-          value == null
-              ? new Literal(null, target.type())
-              : binder.bindAs(value, target.type(), found -> mismatch("Value", found, target)));
-    }
-    return values;
-  }
-
   private BoundQuery withSubqueries(List<Expr> values, Deferred deferred) {
     RelationBuilder row = RelationBuilder.oneRow(analysis, deferred);
     return row.finish(outputs(values.stream().map(value -> row.column("", value)).toList()), false);
   }
 
-  private BoundStatement insert(BoundQuery given) {
+  private BoundManipulation insert(BoundQuery given) {
     RelationBuilder rows = RelationBuilder.over(analysis, new Deferred(analysis), given);
-    List<Column> columns = given.columns();
+    List<TableColumn> columns = WrittenRow.nameable(table.layout());
     List<Output> outputs = new ArrayList<>();
-    for (TableColumn column : table.layout().columns()) {
-      int index = targets.indexOf(column.field());
-      Expr value = index < 0 ? new Literal(null, column.type()) : columns.get(index);
-      outputs.add(Output.of(column.name(), rows.column(column.name(), value)));
+    for (Expr value : written.complete(columns, given.columns())) {
+      String name = columns.get(outputs.size()).name();
+      outputs.add(Output.of(name, rows.column(name, value)));
     }
-    return new BoundManipulation.Insert(
-        table, Results.finish(analysis, rows.finish(outputs, false)));
+    return new BoundManipulation.Write(
+        "INSERT",
+        table,
+        Results.finish(analysis, rows.finish(outputs, false)),
+        WrittenRow.write(table.name(), table.layout(), columns, Step.Removes.NOTHING),
+        null);
   }
 
   private static List<Output> outputs(List<Column> columns) {
     return columns.stream().map(column -> Output.of("", column)).toList();
-  }
-
-  private static String mismatch(String source, Type found, Field target) {
-    return "%s has type %s which cannot be inserted into column %s, which has type %s"
-        .formatted(source, found, target.name(), target.type());
   }
 }

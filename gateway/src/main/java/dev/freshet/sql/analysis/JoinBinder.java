@@ -35,6 +35,11 @@ final class JoinBinder {
   private final Source left;
 
   JoinBinder(FromBinder from, JoinItem join) {
+    this(from, join, from.bind(join.left()));
+  }
+
+  /// For a left side that is bound already.
+  JoinBinder(FromBinder from, JoinItem join, Source left) {
     this.from = from;
     this.join = join;
     this.kind =
@@ -44,7 +49,7 @@ final class JoinBinder {
           case RIGHT -> JoinKind.RIGHT;
           case FULL -> JoinKind.FULL;
         };
-    this.left = from.bind(join.left());
+    this.left = left;
   }
 
   Source bind() {
@@ -64,7 +69,7 @@ final class JoinBinder {
     return left.rows().feeds(elements.array()) ? unnest(elements) : joinTo(from.alone(elements));
   }
 
-  private Source joinTo(Source right) {
+  Source joinTo(Source right) {
     Sides sides = new Sides(right.scope());
     for (Column subquery : subqueries(sides.condition)) {
       if (right.rows().feeds(subquery) && left.rows().feeds(subquery)) {

@@ -1,7 +1,6 @@
 package dev.freshet.sql.analysis;
 
 import static dev.freshet.storage.error.FreshetException.invalidQuery;
-import static dev.freshet.storage.error.FreshetException.notImplemented;
 import static dev.freshet.storage.type.ScalarType.BOOL;
 import static dev.freshet.storage.type.ScalarType.DATE;
 import static dev.freshet.storage.type.ScalarType.DATETIME;
@@ -16,10 +15,13 @@ import dev.freshet.sql.syntax.SqlExpression.FunctionCall;
 import dev.freshet.sql.syntax.SqlExpression.IntegerLiteral;
 import dev.freshet.sql.syntax.SqlExpression.Name;
 import dev.freshet.storage.table.Field;
+import dev.freshet.storage.table.HiddenColumns;
 import dev.freshet.storage.table.Layout;
 import dev.freshet.storage.table.Partitioning;
+import dev.freshet.storage.table.SchemaChanges;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.type.ArrayType;
+import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.type.StructType;
 import dev.freshet.storage.type.Type;
 import java.util.ArrayList;
@@ -38,7 +40,7 @@ final class Layouts {
 
   private static final int MAX_CLUSTERING_COLUMNS = 4;
   private static final Set<Type> CLUSTERABLE =
-      Set.of(BOOL, INT64, NUMERIC, STRING, DATE, DATETIME, TIMESTAMP);
+      Set.of(BOOL, INT64, NUMERIC, ScalarType.BIGNUMERIC, STRING, DATE, DATETIME, TIMESTAMP);
   private static final Set<String> TRUNCATIONS =
       Set.of("DATE_TRUNC", "DATETIME_TRUNC", "TIMESTAMP_TRUNC");
 
@@ -56,11 +58,23 @@ final class Layouts {
     checkColumns(fields);
     List<TableColumn> columns =
         IntStream.range(0, fields.size()).mapToObj(i -> new TableColumn(i, fields.get(i))).toList();
-    Layouts table = new Layouts(columns);
-    return new Layout(
-        columns,
-        partitionBy == null ? null : table.partitioning(partitionBy),
-        table.clustering(clusterBy));
+    return arrange(new Layout(columns, null, List.of()), partitionBy, clusterBy);
+  }
+
+  /// The layout with the clauses that are given in place of its own.
+  static Layout arrange(
+      Layout layout, @Nullable SqlExpression partitionBy, List<Identifier> clusterBy) {
+    Layouts table = new Layouts(layout.columns());
+    return layout
+        .withPartitioning(
+            partitionBy == null ? layout.partitioning() : table.partitioning(partitionBy))
+        .withClustering(clusterBy.isEmpty() ? layout.clustering() : table.clustering(clusterBy));
+  }
+
+  static Layout withPrimaryKey(Layout layout, List<Identifier> names) {
+    List<TableColumn> key = select(layout.columns(), names, "PRIMARY KEY");
+    SchemaChanges.checkPrimaryKey(key);
+    return layout.withPrimaryKey(key.stream().map(TableColumn::id).toList());
   }
 
   static void checkColumns(List<Field> fields) {
@@ -81,7 +95,7 @@ final class Layouts {
     return List.copyOf(selected);
   }
 
-  private static TableColumn find(List<TableColumn> columns, Identifier name) {
+  static TableColumn find(List<TableColumn> columns, Identifier name) {
     for (TableColumn column : columns) {
       if (name.is(column.name())) {
         return column;
@@ -125,6 +139,9 @@ final class Layouts {
   private Partitioning partitioning(SqlExpression expression) {
     Optional<Partitioning> partitioning =
         switch (expression) {
+          case Name name when name.text().equalsIgnoreCase("_PARTITIONDATE") ->
+              Optional.of(
+                  new Partitioning.ByTime(Partitioning.INGESTION_TIME, Partitioning.Unit.DAY));
           case Name name ->
               Optional.of(column(name))
                   .filter(column -> column.type() == DATE)
@@ -138,8 +155,9 @@ final class Layouts {
     return partitioning.orElseThrow(
         () ->
             invalidQuery(
-                    "PARTITION BY expression must be a DATE column, DATE(<timestamp_column>),"
-                        + " DATE(<datetime_column>), DATE_TRUNC(<date_column>, DAY/MONTH/YEAR),"
+                    "PARTITION BY expression must be _PARTITIONDATE, a DATE column,"
+                        + " DATE(<timestamp_column>), DATE(<datetime_column>),"
+                        + " DATE_TRUNC(<date_column>, DAY/MONTH/YEAR),"
                         + " DATETIME_TRUNC(<datetime_column>, HOUR/DAY/MONTH/YEAR),"
                         + " TIMESTAMP_TRUNC(<timestamp_column>, HOUR/DAY/MONTH/YEAR), or"
                         + " RANGE_BUCKET(<int64_column>, GENERATE_ARRAY(<start>, <end>[,"
@@ -196,10 +214,9 @@ final class Layouts {
 
   private TableColumn column(Name name) {
     Identifier identifier = new Identifier(name.position(), name.text());
-    if (identifier.is("_PARTITIONDATE") || identifier.is("_PARTITIONTIME")) {
-      throw notImplemented("partitioning by ingestion time").at(name.position());
-    }
-    return find(columns, identifier);
+    return identifier.is(HiddenColumns.INGESTION_TIME.name())
+        ? HiddenColumns.INGESTION_TIME
+        : find(columns, identifier);
   }
 
   private static String nameOf(FunctionCall call) {

@@ -2,6 +2,13 @@ package dev.freshet.sql.analysis;
 
 import static dev.freshet.storage.error.FreshetException.invalidQuery;
 import static dev.freshet.storage.error.FreshetException.notImplemented;
+import static dev.freshet.storage.table.Option.DEFAULT_PARTITION_EXPIRATION_MILLIS;
+import static dev.freshet.storage.table.Option.DEFAULT_TABLE_EXPIRATION_MILLIS;
+import static dev.freshet.storage.table.Option.EXPIRATION_MILLIS;
+import static dev.freshet.storage.table.Option.MAX_TIME_TRAVEL_HOURS;
+import static dev.freshet.storage.table.Option.PARTITION_EXPIRATION_MILLIS;
+import static dev.freshet.storage.table.Option.REQUIRE_PARTITION_FILTER;
+import static dev.freshet.storage.table.Option.RETENTION_SECONDS;
 import static dev.freshet.storage.type.ScalarType.STRING;
 
 import dev.freshet.sql.syntax.Option;
@@ -11,13 +18,20 @@ import dev.freshet.sql.syntax.SqlExpression.NullLiteral;
 import dev.freshet.storage.error.Position;
 import dev.freshet.storage.table.Metadata;
 import dev.freshet.storage.type.ArrayType;
+import dev.freshet.storage.type.Interval;
+import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.type.StructType;
 import dev.freshet.storage.type.Type;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// Binds OPTIONS lists. An option that Freshet would ignore is refused, unless it is set to NULL or
@@ -28,23 +42,16 @@ record OptionBinder(Analysis analysis) {
           "data_policies",
           "default_collation",
           "default_kms_key_name",
-          "default_partition_expiration_days",
           "default_rounding_mode",
-          "default_table_expiration_days",
           "enable_change_history",
           "enable_fine_grained_mutations",
-          "expiration_timestamp",
           "failover_reservation",
           "file_format",
           "is_case_insensitive",
           "is_primary",
           "kms_key_name",
-          "max_staleness",
-          "max_time_travel_hours",
-          "partition_expiration_days",
           "primary_replica",
           "privacy_policy",
-          "require_partition_filter",
           "rounding_mode",
           "storage_billing_model",
           "storage_uri",
@@ -53,48 +60,118 @@ record OptionBinder(Analysis analysis) {
 
   private static final Type LABELS = new ArrayType(StructType.anonymous(List.of(STRING, STRING)));
 
-  Metadata dataset(List<Option> options) {
-    return metadata(options, Set.of("description", "friendly_name", "labels", "location"));
+  private static final Set<String> OF_COLUMN = Set.of("description");
+  private static final Set<String> OF_VIEW =
+      Set.of("description", "friendly_name", "labels", "expiration_timestamp");
+  private static final Set<String> OF_TABLE =
+      Set.of(
+          "description",
+          "friendly_name",
+          "labels",
+          "expiration_timestamp",
+          "max_staleness",
+          "partition_expiration_days",
+          "require_partition_filter");
+  private static final Set<String> OF_DATASET =
+      Set.of(
+          "description",
+          "friendly_name",
+          "labels",
+          "location",
+          "default_partition_expiration_days",
+          "default_table_expiration_days",
+          "max_time_travel_hours",
+          "retention_seconds");
+
+  Metadata dataset(Metadata old, List<Option> options) {
+    return apply(old, options, OF_DATASET);
   }
 
-  /// For a view too.
-  Metadata table(List<Option> options) {
-    return metadata(options, Set.of("description", "friendly_name", "labels"));
+  Metadata table(Metadata old, List<Option> options) {
+    return apply(old, options, OF_TABLE);
+  }
+
+  Metadata view(Metadata old, List<Option> options) {
+    return apply(old, options, OF_VIEW);
   }
 
   @Nullable String columnDescription(List<Option> options) {
-    return metadata(options, Set.of("description")).description();
+    return columnDescription(null, options);
   }
 
-  private Metadata metadata(List<Option> options, Set<String> allowed) {
-    Map<String, SqlExpression> values = new HashMap<>();
+  @Nullable String columnDescription(@Nullable String old, List<Option> options) {
+    return apply(Metadata.NONE.withDescription(old), options, OF_COLUMN).description();
+  }
+
+  /// An option that is not listed keeps its value, and NULL removes it.
+  private Metadata apply(Metadata old, List<Option> options, Set<String> allowed) {
+    Set<String> seen = new HashSet<>();
+    Metadata metadata = old;
     for (Option option : options) {
       String name = option.name().text().toLowerCase(Locale.ROOT);
       Position position = option.name().position();
-      if (values.put(name, option.value()) != null) {
+      if (!seen.add(name)) {
         throw invalidQuery("Duplicate option specified for '" + name + "'").at(position);
       }
-      if (UNBUILT.contains(name)) {
-        if (!isOff(option.value())) {
-          throw notImplemented("the option " + name).at(position);
-        }
-      } else if (!allowed.contains(name)) {
+      if (allowed.contains(name)) {
+        metadata =
+            set(
+                metadata,
+                name,
+                type ->
+                    ExpressionBinder.constant(
+                        analysis, option.value(), type, "The option " + name));
+      } else if (!UNBUILT.contains(name)) {
         throw invalidQuery("Unknown option: " + name + Spelling.suggestion(name, allowed.stream()))
             .at(position);
+      } else if (!isOff(option.value())) {
+        throw notImplemented("the option " + name).at(position);
       }
     }
-    return new Metadata(
-        (String) value(values, "description", STRING),
-        (String) value(values, "friendly_name", STRING),
-        (String) value(values, "location", STRING),
-        labels(value(values, "labels", LABELS)));
+    return metadata;
   }
 
-  private @Nullable Object value(Map<String, SqlExpression> values, String name, Type type) {
-    SqlExpression value = values.get(name);
-    return value == null
-        ? null
-        : ExpressionBinder.constant(analysis, value, type, "The option " + name);
+  private static Metadata set(Metadata old, String name, Function<Type, @Nullable Object> value) {
+    return switch (name) {
+      case "description" -> old.withDescription((String) value.apply(STRING));
+      case "friendly_name" -> old.withFriendlyName((String) value.apply(STRING));
+      case "location" -> old.withLocation((String) value.apply(STRING));
+      case "labels" -> old.withLabels(labels(value.apply(LABELS)));
+      case "max_staleness" -> old.withMaxStaleness(staleness(value.apply(ScalarType.INTERVAL)));
+      case "expiration_timestamp" ->
+          old.with(
+              EXPIRATION_MILLIS,
+              value.apply(ScalarType.TIMESTAMP) instanceof Instant time
+                  ? time.toEpochMilli()
+                  : null);
+      case "require_partition_filter" ->
+          old.with(
+              REQUIRE_PARTITION_FILTER,
+              Objects.equals(value.apply(ScalarType.BOOL), true) ? 1L : null);
+      case "partition_expiration_days" -> old.with(PARTITION_EXPIRATION_MILLIS, days(value));
+      case "default_partition_expiration_days" ->
+          old.with(DEFAULT_PARTITION_EXPIRATION_MILLIS, days(value));
+      case "default_table_expiration_days" ->
+          old.with(DEFAULT_TABLE_EXPIRATION_MILLIS, days(value));
+      case "max_time_travel_hours" ->
+          old.with(MAX_TIME_TRAVEL_HOURS, (Long) value.apply(ScalarType.INT64));
+      case "retention_seconds" -> old.with(RETENTION_SECONDS, (Long) value.apply(ScalarType.INT64));
+      default -> throw new AssertionError(name);
+    };
+  }
+
+  /// In milliseconds. The catalog checks the range.
+  private static @Nullable Long days(Function<Type, @Nullable Object> value) {
+    return value.apply(ScalarType.FLOAT64) instanceof Double days
+        ? Math.round(days * Duration.ofDays(1).toMillis())
+        : null;
+  }
+
+  private static @Nullable String staleness(@Nullable Object value) {
+    if (value instanceof Interval interval && interval.totalMicros() < 0) {
+      throw invalidQuery("max_staleness cannot be negative");
+    }
+    return value == null ? null : value.toString();
   }
 
   private static Map<String, String> labels(@Nullable Object pairs) {

@@ -1,16 +1,20 @@
 package dev.freshet.sql.planning;
 
+import dev.freshet.engine.function.Environment;
 import dev.freshet.engine.plan.QueryPlan;
 import dev.freshet.engine.plan.Split;
 import dev.freshet.engine.plan.Step;
+import dev.freshet.sql.planning.pruning.Pruner;
 import dev.freshet.sql.planning.pruning.ScanBill;
 import dev.freshet.sql.planning.rule.Rule;
 import dev.freshet.sql.planning.stage.CutStage;
 import dev.freshet.sql.planning.stage.Stages;
 import dev.freshet.sql.relation.Lists;
 import dev.freshet.sql.relation.Query;
+import dev.freshet.sql.relation.Relation;
 import dev.freshet.sql.relation.Target;
 import dev.freshet.storage.segment.Segments;
+import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Layout;
 import java.util.HashMap;
@@ -39,8 +43,21 @@ public final class Planner {
 
   /// A plan that writes `rows` to new segments of a dataset, and gives a row for each of those.
   public PlannedQuery planWrite(Query rows, DatasetName dataset, Layout layout, Target target) {
-    Step.Write write = new Step.Write(dataset, layout);
+    return planWrite(rows, new Step.Write(dataset, layout), target);
+  }
+
+  /// The same for any write.
+  public PlannedQuery planWrite(Query rows, Step.Write write, Target target) {
     return planned(start(rows, target).forWriting(write), target);
+  }
+
+  /// Whether `file`, were it the table's, might have a row for this filter over a scan.
+  public boolean mayMatch(Relation.Filter filter, DataFile file, Environment environment) {
+    Relation.Scan scan = (Relation.Scan) filter.input();
+    var alone =
+        new Relation.Scan(
+            scan.table().withFiles(List.of(file), Map.of()), scan.columns(), scan.stored(), 1);
+    return !new Pruner(segments, environment).splits(alone, filter.condition()).isEmpty();
   }
 
   /// A [#plan], with its stages as text.

@@ -61,16 +61,16 @@ class StatementBindingTest {
 
   @Test
   void convertsAQueryToTheDeclaredColumns() {
-    Query rows = create("CREATE TABLE t (a NUMERIC, b DATE) AS SELECT 0.1, NULL").rows();
+    Query rows = create("CREATE TABLE t (a NUMERIC, b DATE) AS SELECT 0.1, NULL").query();
     assertThat(Exprs.types(rows.outputs())).containsExactly(NUMERIC, DATE);
   }
 
   @Test
   void insertsEveryColumnInTheTablesOrder() {
     Query rows =
-        ((BoundManipulation.Insert)
+        ((BoundManipulation.Write)
                 shop.run("INSERT cities (id, city) VALUES (1, 'a'), (0.1, DEFAULT)"))
-            .rows();
+            .query();
     var project = (Relation.Project) rows.root();
     var values = (Relation.Values) project.input();
 
@@ -108,8 +108,7 @@ class StatementBindingTest {
           CREATE TABLE t (a DATE) PARTITION BY DATE_TRUNC(a, HOUR) -> PARTITION BY expression must be
           CREATE TABLE t (a FLOAT64) CLUSTER BY a -> CLUSTER BY does not support column a of type FLOAT64
           CREATE TABLE t AS SELECT 1 -> CREATE TABLE columns must be named, but column 1 has no name
-          CREATE TABLE t (a DATE) PARTITION BY _PARTITIONDATE -> Not implemented: partitioning by ingestion time
-          CREATE TABLE t (a DATE) OPTIONS (require_partition_filter = TRUE) -> Not implemented: the option require_partition_filter
+          CREATE TABLE t (a DATE) OPTIONS (kms_key_name = 'k') -> Not implemented: the option kms_key_name
           CREATE SCHEMA s OPTIONS (descripton = 'a') -> Unknown option: descripton; Did you mean description?
           CREATE VIEW v AS SELECT @day AS a -> Query parameters cannot be used in a view at [1:25]
           CREATE VIEW v AS SELECT 1 a; CREATE OR REPLACE VIEW v AS SELECT a FROM v -> View local:shop.v refers to itself

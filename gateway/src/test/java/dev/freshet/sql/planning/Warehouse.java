@@ -6,7 +6,7 @@ import dev.freshet.cluster.membership.LocalMembership;
 import dev.freshet.engine.function.Environment;
 import dev.freshet.engine.plan.Expr.Literal;
 import dev.freshet.engine.plan.Settings;
-import dev.freshet.engine.plan.Step;
+import dev.freshet.engine.plan.Written;
 import dev.freshet.server.mixer.Mixer;
 import dev.freshet.server.mixer.QueryEvent;
 import dev.freshet.server.mixer.Reporting;
@@ -175,11 +175,11 @@ final class Warehouse implements PlainCatalog, AutoCloseable {
             new Entity.Table(it.name().table(), it.name(), it.layout(), it.metadata(), List.of());
         tables.put(it.name(), table);
         contents.put(table.id(), new ArrayList<>());
-        if (it.rows() != null) {
-          insert(table, it.rows());
+        if (it.query() != null) {
+          insert(table, it.query());
         }
       }
-      case BoundManipulation.Insert it -> insert(it.table(), it.rows());
+      case BoundManipulation.Write it -> insert(it.table(), it.query());
       default -> throw new IllegalArgumentException("Only CREATE TABLE and INSERT are supported");
     }
   }
@@ -187,7 +187,7 @@ final class Warehouse implements PlainCatalog, AutoCloseable {
   private void insert(Entity.Table table, Query rows) {
     List<DataFile> files = new ArrayList<>(table.files());
     for (Batch batch : batches(planner.planWrite(rows, DATASET, table.layout(), ONE_SHARD))) {
-      IntStream.range(0, batch.size()).forEach(row -> files.add(Step.Write.fileOf(batch, row)));
+      Written.fromBatch(batch).forEach(it -> files.add(((Written.NewFile) it).file()));
     }
     tables.put(
         table.name(),

@@ -48,7 +48,10 @@ public final class Pipeline implements AutoCloseable {
       case Step.Sort sort -> new SortOperator(sort, context);
       case Step.Limit limit -> new LimitOperator(limit);
       case Step.Unnest unnest -> new UnnestOperator(unnest, context.environment());
-      case Step.Write write -> new WriteOperator(write, context);
+      case Step.Write write ->
+          write.removes() == Step.Removes.NOTHING
+              ? new WriteOperator(write, context)
+              : new EditOperator(write, context);
     };
   }
 

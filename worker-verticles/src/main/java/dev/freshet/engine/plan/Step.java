@@ -1,17 +1,14 @@
 package dev.freshet.engine.plan;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.freshet.engine.function.Aggregation;
 import dev.freshet.engine.plan.Expr.Column;
-import dev.freshet.storage.table.DataFile;
+import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Layout;
+import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.type.Type;
-import dev.freshet.storage.vector.Batch;
 import dev.freshet.storage.vector.SortKey;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /// One operation of a stage, over the positions of the step before it.
 public sealed interface Step {
@@ -76,15 +73,29 @@ public sealed interface Step {
   /// @param outputs positions among those same columns
   record Unnest(int array, Expr condition, boolean outer, List<Integer> outputs) implements Step {}
 
-  /// Writes its input, which has the layout's columns, to new segments of a dataset. It gives a row
-  /// for each, with a [DataFile]'s key, rows and bytes, and commits nothing.
-  record Write(DatasetName dataset, Layout layout) implements Step {
-    public static DataFile fileOf(Batch output, int row) {
-      List<@Nullable Object> values = output.row(row);
-      return new DataFile(
-          (String) requireNonNull(values.get(0)),
-          (Long) requireNonNull(values.get(1)),
-          (Long) requireNonNull(values.get(2)));
+  /// Writes its input, which has the layout's columns and then the `hidden` ones, to new segments
+  /// of a dataset. It gives [Written] rows, and commits nothing.
+  record Write(DatasetName dataset, Layout layout, List<TableColumn> hidden, Removes removes)
+      implements Step {
+    public Write(DatasetName dataset, Layout layout) {
+      this(dataset, layout, List.of(), Removes.NOTHING);
+    }
+  }
+
+  /// Which rows a write takes from its table. If any, its input has two more columns: the
+  /// [dev.freshet.storage.table.RowAddress] of a row to remove, or NULL, and a BOOL that says
+  /// whether to write a row.
+  enum Removes {
+    NOTHING,
+    ROWS,
+    ROWS_ONCE_EACH;
+
+    /// Called on finding that a row is removed again.
+    public void checkRepeat() {
+      if (this == ROWS_ONCE_EACH) {
+        throw FreshetException.invalidQuery(
+            "UPDATE/MERGE must match at most one source row for each target row");
+      }
     }
   }
 }

@@ -1,0 +1,60 @@
+package dev.freshet.server.statement;
+
+import static dev.freshet.storage.error.FreshetException.notImplemented;
+
+import dev.freshet.server.statement.Effect.Ddl;
+import dev.freshet.server.statement.Effect.Operation;
+import dev.freshet.sql.analysis.BoundAlteration;
+import dev.freshet.sql.analysis.BoundAlteration.Alter;
+import dev.freshet.sql.analysis.BoundAlteration.AlterDataset;
+import dev.freshet.storage.catalog.Conflict;
+import dev.freshet.storage.catalog.Transaction;
+import dev.freshet.storage.table.Entity;
+import dev.freshet.storage.table.TableName;
+
+/// What ALTER and OPTIMIZE do.
+record Alterations(Workspace workspace) {
+  Execution run(BoundAlteration statement) {
+    Effect effect =
+        switch (statement) {
+          case BoundAlteration.Skip skip -> new Ddl(Operation.SKIP, skip.dataset(), skip.table());
+          case AlterDataset alter -> workspace.commit(alter.name(), it -> alterDataset(it, alter));
+          case Alter alter ->
+              workspace.commit(alter.before().name().dataset(), it -> alter(it, alter));
+          case BoundAlteration.Optimize _ -> throw notImplemented("OPTIMIZE TABLE");
+        };
+    return Execution.committed(statement, effect);
+  }
+
+  private static Effect alterDataset(Transaction dataset, AlterDataset alter) {
+    dataset.setDatasetMetadata(alter.change().apply(dataset.metadata()));
+    return new Ddl(Operation.ALTER, alter.name(), null);
+  }
+
+  private static Effect alter(Transaction dataset, Alter alter) {
+    TableName name = alter.before().name();
+    if (dataset.find(name.table()).filter(now -> sameDefinition(now, alter.before())).isEmpty()) {
+      throw new Conflict(name + " was altered by another statement");
+    }
+    switch (alter.after()) {
+      case Entity.View view -> dataset.updateView(view);
+      case Entity.Table table -> {
+        dataset.setLayout(table.id(), table.layout());
+        dataset.setMetadata(name.table(), table.metadata());
+        if (!table.name().equals(name)) {
+          dataset.rename(name.table(), table.name().table());
+        }
+      }
+    }
+    return new Ddl(Operation.ALTER, name);
+  }
+
+  /// Rows may come and go meanwhile.
+  private static boolean sameDefinition(Entity now, Entity read) {
+    return (now instanceof Entity.Table table && read instanceof Entity.Table old)
+        ? table.id().equals(old.id())
+            && table.layout().equals(old.layout())
+            && table.metadata().equals(old.metadata())
+        : now.equals(read);
+  }
+}

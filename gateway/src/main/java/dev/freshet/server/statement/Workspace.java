@@ -1,0 +1,54 @@
+package dev.freshet.server.statement;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.freshet.sql.analysis.CatalogView;
+import dev.freshet.storage.blob.BlobStore;
+import dev.freshet.storage.catalog.Catalog;
+import dev.freshet.storage.catalog.Transaction;
+import dev.freshet.storage.table.DatasetName;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+
+/// One attempt at a statement: all that it reads from the catalog and commits to it passes here.
+final class Workspace {
+  private final Catalog catalog;
+  private final BlobStore store;
+  private final PinnedCatalog pinned;
+
+  Workspace(Catalog catalog, BlobStore store) {
+    this.catalog = catalog;
+    this.store = store;
+    this.pinned = new PinnedCatalog(catalog);
+  }
+
+  CatalogView view() {
+    return pinned;
+  }
+
+  /// The version at which the [#view] shows a dataset that exists.
+  long versionRead(DatasetName dataset) {
+    return pinned.pin(dataset).orElseThrow().version();
+  }
+
+  StagedFiles stage() {
+    return new StagedFiles(store);
+  }
+
+  /// As [Catalog#update].
+  <T> T commit(DatasetName dataset, Function<Transaction, T> work) {
+    return catalog.update(dataset, work);
+  }
+
+  /// The same for work that adds staged files to a table, unless it is skipped.
+  Effect commit(DatasetName dataset, StagedFiles staged, Function<Transaction, Effect> work) {
+    var effect = new AtomicReference<Effect>();
+    staged.commit(
+        () -> {
+          effect.set(commit(dataset, work));
+          return !(effect.get() instanceof Effect.Ddl ddl
+              && ddl.operation() == Effect.Operation.SKIP);
+        });
+    return requireNonNull(effect.get());
+  }
+}
