@@ -13,6 +13,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -108,7 +109,7 @@ final class CommitLog {
     return recent.between(from, to).or(() -> history.changes(from, to));
   }
 
-  <T extends @Nullable Object> T update(Function<Transaction, T> work, Runnable committed) {
+  <T extends @Nullable Object> T update(Function<Transaction, T> work, Consumer<Commit> committed) {
     turn.lock();
     try {
       for (int race = 1; race <= MAX_RACES; race++) {
@@ -123,7 +124,7 @@ final class CommitLog {
         if (claim(commit)) {
           recent.add(commit.version(), transaction.draft().effects());
           publish(base.next(commit, transaction.draft()));
-          committed.run();
+          committed.accept(commit);
           return result;
         }
         pause(race);

@@ -99,6 +99,13 @@ public final class Dataset {
     return List.copyOf(contents.entities().values());
   }
 
+  /// By name.
+  public List<Entity.Table> tables() {
+    return contents.entities().values().stream()
+        .flatMap(it -> it instanceof Entity.Table table ? Stream.of(table) : Stream.empty())
+        .toList();
+  }
+
   /// How far each sender has got, by its name.
   public Map<String, SenderPosition> positions() {
     return Collections.unmodifiableMap(contents.positions());
@@ -110,8 +117,7 @@ public final class Dataset {
 
   /// The files of all its tables. One that tables share comes more than once.
   Stream<DataFile> files() {
-    return contents.entities().values().stream()
-        .flatMap(it -> it instanceof Entity.Table table ? table.files().stream() : Stream.empty());
+    return tables().stream().flatMap(table -> table.files().stream());
   }
 
   Contents contents() {

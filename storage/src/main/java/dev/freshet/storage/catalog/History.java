@@ -1,11 +1,13 @@
 package dev.freshet.storage.catalog;
 
 import dev.freshet.storage.blob.BlobStore;
+import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.StoreKeys;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /// What the store keeps of one dataset's past: entries, checkpoints and the floor beneath them.
@@ -46,8 +48,8 @@ record History(DatasetName name, CommitFolder entries, CommitFolder checkpoints,
     return starts;
   }
 
-  /// The last version committed by `millis`, up to `newest`, unless that is below the floor.
-  Optional<Dataset> asOf(long millis, long newest) {
+  /// The last of [#starts] that was committed by `millis`, up to `newest`, or else the first.
+  long startBy(long millis, long newest) {
     List<Long> starts = starts();
     int low = 0;
     for (int high = starts.size() - 1; low < high; ) {
@@ -60,7 +62,12 @@ record History(DatasetName name, CommitFolder entries, CommitFolder checkpoints,
         high = middle - 1;
       }
     }
-    long start = starts.get(low);
+    return starts.get(low);
+  }
+
+  /// The last version committed by `millis`, up to `newest`, unless that is below the floor.
+  Optional<Dataset> asOf(long millis, long newest) {
+    long start = startBy(millis, newest);
     return reading(start, () -> replay(load(start), newest, millis))
         .filter(dataset -> dataset.timeMillis() <= millis);
   }
@@ -78,6 +85,20 @@ record History(DatasetName name, CommitFolder entries, CommitFolder checkpoints,
           }
           return changes;
         });
+  }
+
+  /// Gives the files that the commits after `from` and up to `to` added. Returns false if they are
+  /// below the floor, and what it gave then means nothing.
+  boolean readAdded(long from, long to, Consumer<DataFile> files) {
+    return reading(
+            from,
+            () -> {
+              for (long version = from + 1; version <= to; version++) {
+                entries.get(version).changes().forEach(it -> it.addedFiles().forEach(files));
+              }
+              return true;
+            })
+        .isPresent();
   }
 
   private Dataset replay(Dataset from, long lastVersion, long lastMillis) {

@@ -232,10 +232,12 @@ public final class Transaction {
   /// Replaces rows by their copies. What was deleted since they were read is deleted in the copies,
   /// so no other write of rows conflicts with this.
   ///
-  /// @throws Conflict if the table's layout has changed so that the copies do not fit
+  /// @throws Conflict if the table's layout has changed
   public void move(String tableId, Move move) {
     Entity.Table table = table(tableId);
-    Layouts.requireFit(move.writtenUnder(), table);
+    if (!move.writtenUnder().equals(table.layout())) {
+      throw new Conflict("The schema of " + table.name() + " was changed during a rewrite");
+    }
     requireNotAbandoned(move.files());
     Map<DataFile, Positions> masks = HashMap.newHashMap(table.files().size());
     table.files().forEach(file -> masks.put(file, table.deleted(file)));
@@ -287,8 +289,10 @@ public final class Transaction {
     incidentalChanges = 0;
   }
 
-  void advanceHorizon(long version, long begunMillis) {
-    add(new Change.SetHorizon(draft.contents().horizon().advancedTo(version, begunMillis)));
+  Horizon advanceHorizon(long version, long begunMillis) {
+    Horizon horizon = draft.contents().horizon().advancedTo(version, begunMillis);
+    add(new Change.SetHorizon(horizon));
+    return horizon;
   }
 
   /// What to commit, if anything.

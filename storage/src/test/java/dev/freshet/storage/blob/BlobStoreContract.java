@@ -3,6 +3,8 @@ package dev.freshet.storage.blob;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.freshet.storage.catalog.Ledger;
+import dev.freshet.storage.table.DataFile;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -129,6 +131,19 @@ public abstract class BlobStoreContract {
     store.delete("b/10");
     store.delete("b/10");
     assertThat(connect().list("b/")).containsExactly("b/2");
+  }
+
+  @Test
+  void aDatasetInItCanBeCleanedUpAndStillBeFound() {
+    Ledger ledger = new Ledger(connect());
+    ledger.replace();
+    DataFile current = ledger.replace();
+    ledger.pass(60);
+    ledger.cleanUp();
+    assertThat(ledger.keys("data")).containsExactly(current.key());
+    assertThat(ledger.keys("log")).hasSize(2);
+    assertThat(ledger.connect().datasets("local").getFirst().tables().getFirst().files())
+        .containsExactly(current);
   }
 
   @ParameterizedTest
