@@ -5,6 +5,7 @@ import dev.freshet.server.NodeOptions;
 import dev.freshet.server.StoreOptions;
 import dev.freshet.storage.error.FreshetException;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,12 +33,14 @@ final class Serving {
           flags.nodeOptions(store == null ? new StoreOptions.Directory(temporary.path()) : store);
       CompletableFuture<Boolean> stopped = new CompletableFuture<>();
       STOP_SIGNALS.forEach(signal -> Signals.register(signal, () -> stopped.complete(true)));
-      Node node = await(Node.start(options));
+      Promise<Void> setUp = Promise.promise();
+      Node node = await(Node.start(options, setUp.future()));
       try {
         Thread.startVirtualThread(
             () -> {
               try {
                 runInit(node, flags, init);
+                setUp.complete();
                 onReady.accept(node);
               } catch (RuntimeException failure) {
                 stopped.completeExceptionally(failure);

@@ -23,6 +23,7 @@ import java.net.InetAddress;
 final class HttpVerticle extends VerticleBase {
   private final InetAddress address;
   private final NodeOptions options;
+  private final Future<?> setUp;
   private final NodeRuntime runtime;
   private final JobService jobs;
   private final RestApi rest;
@@ -31,11 +32,13 @@ final class HttpVerticle extends VerticleBase {
   HttpVerticle(
       InetAddress address,
       NodeOptions options,
+      Future<?> setUp,
       NodeRuntime runtime,
       JobService jobs,
       RestApi rest) {
     this.address = address;
     this.options = options;
+    this.setUp = setUp;
     this.runtime = runtime;
     this.jobs = jobs;
     this.rest = rest;
@@ -78,7 +81,7 @@ final class HttpVerticle extends VerticleBase {
   private Router routes() {
     Router router = Router.router(vertx);
     router.route().handler(new BrowserGuard(address.isLoopbackAddress(), options.allowedOrigins()));
-    new NodeApi(runtime).mount(router);
+    new NodeApi(setUp, runtime).mount(router);
     if (runtime.membership().self().role().servesClients()) {
       StreamApi.mount(router, context, jobs);
       rest.mount(router, context);

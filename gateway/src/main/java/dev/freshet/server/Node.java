@@ -42,24 +42,30 @@ public final class Node {
   /// Starts a node, and completes once it can serve. A mistake in the options, such as a port in
   /// use, fails it with a [FreshetException].
   public static Future<Node> start(NodeOptions options) {
-    // RxJava's default prints a query's failure that comes just after its cancellation.
-    RxJavaPlugins.setErrorHandler(Failures::report);
-    return onOwnThread(() -> open(options));
+    return start(options, Future.succeededFuture());
   }
 
-  private static Node open(NodeOptions options) throws URISyntaxException {
+  /// The same, for a node that does not call itself ready until `setUp` has succeeded.
+  public static Future<Node> start(NodeOptions options, Future<?> setUp) {
+    // RxJava's default prints a query's failure that comes just after its cancellation.
+    RxJavaPlugins.setErrorHandler(Failures::report);
+    return onOwnThread(() -> open(options, setUp));
+  }
+
+  private static Node open(NodeOptions options, Future<?> setUp) throws URISyntaxException {
     InetAddress host = resolve(options.host());
     Segments segments = options.store().open();
     try {
       Probe.requireCreateIfAbsent(segments.store());
-      return join(options, host, segments);
+      return join(options, setUp, host, segments);
     } catch (Exception failure) {
       segments.store().close();
       throw failure;
     }
   }
 
-  private static Node join(NodeOptions options, InetAddress host, Segments segments)
+  private static Node join(
+      NodeOptions options, Future<?> setUp, InetAddress host, Segments segments)
       throws URISyntaxException {
     SpillSpace spill = SpillSpace.open(options.spillFolder());
     ClusterOptions cluster = options.cluster();
@@ -77,21 +83,26 @@ public final class Node {
       NodeRuntime runtime =
           NodeRuntime.start(membership, segments, options.queryMemoryBytes(), spill).await();
       undo = runtime::close;
-      return new Node(options, host, segments, runtime);
+      return new Node(options, setUp, host, segments, runtime);
     } catch (Exception failure) {
       undo.get().await();
       throw failure;
     }
   }
 
-  private Node(NodeOptions options, InetAddress host, Segments segments, NodeRuntime runtime)
+  private Node(
+      NodeOptions options,
+      Future<?> setUp,
+      InetAddress host,
+      Segments segments,
+      NodeRuntime runtime)
       throws URISyntaxException {
     this.store = segments.store();
     var catalog = new Catalog(store);
     this.runtime = runtime;
     this.jobs = new JobService(catalog, segments, new Mixer(runtime), runtime.membership());
     this.rest = new RestApi(catalog, segments, jobs, options.store().uploadFolder());
-    var http = new HttpVerticle(host, options, runtime, jobs, rest);
+    var http = new HttpVerticle(host, options, setUp, runtime, jobs, rest);
     this.deployment = runtime.membership().vertx().deployVerticle(http).await();
     String name = host.isAnyLocalAddress() ? "127.0.0.1" : options.host();
     this.address = new URI("http", null, name, http.port(), null, null, null);

@@ -6,11 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.server.TestNode.Response;
 import dev.freshet.storage.error.FreshetException;
+import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.UpgradeRejectedException;
 import io.vertx.core.http.WebSocket;
 import io.vertx.core.http.WebSocketConnectOptions;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +25,20 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class NodeTest extends WithNode {
+
+  @Test
+  void isNotReadyUntilItIsSetUp(@TempDir Path empty) throws Exception {
+    Promise<Void> setUp = Promise.promise();
+    Node starting = Node.start(TestNode.options(empty, 0), setUp.future()).await();
+    try (HttpClient client = HttpClient.newHttpClient()) {
+      HttpRequest ready = HttpRequest.newBuilder(starting.address().resolve("/readyz")).build();
+      assertThat(client.send(ready, BodyHandlers.discarding()).statusCode()).isEqualTo(503);
+      setUp.complete();
+      assertThat(client.send(ready, BodyHandlers.discarding()).statusCode()).isEqualTo(200);
+    } finally {
+      starting.close().await();
+    }
+  }
 
   @Test
   void reportsOnItself() {

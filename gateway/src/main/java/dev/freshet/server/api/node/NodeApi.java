@@ -11,6 +11,7 @@ import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
@@ -19,11 +20,13 @@ import org.jspecify.annotations.Nullable;
 
 /// Health and metrics on every node, and the list of members on those that serve clients.
 public final class NodeApi {
+  private final Future<?> setUp;
   private final NodeRuntime runtime;
   private final Membership membership;
   private @Nullable PrometheusMeterRegistry meters;
 
-  public NodeApi(NodeRuntime runtime) {
+  public NodeApi(Future<?> setUp, NodeRuntime runtime) {
+    this.setUp = setUp;
     this.runtime = runtime;
     this.membership = runtime.membership();
   }
@@ -38,7 +41,10 @@ public final class NodeApi {
   }
 
   private void ready(RoutingContext http) {
-    if (membership.members().stream().anyMatch(member -> member.role().runsShard())) {
+    if (!setUp.succeeded()) {
+      http.response().setStatusCode(503);
+      text(http, "the node is starting\n");
+    } else if (membership.members().stream().anyMatch(member -> member.role().runsShard())) {
       text(http, "ready\n");
     } else {
       http.response().setStatusCode(503);
