@@ -26,9 +26,9 @@ primary
     | (NAMED_PARAMETER | POSITIONAL_PARAMETER)                                   # parameter
     | name=(IF | LEFT | RIGHT | COLLATE | GROUPING | RANGE) arguments            # keywordCall
     | CASE subject=expression? when+ (ELSE otherwise=expression)? END            # case
-    | (CAST | SAFE_CAST) '(' expression AS type ')'                              # cast
+    | (CAST | SAFE_CAST) '(' expression AS type castFormat? ')'                  # cast
     | EXTRACT '(' expression FROM expression (AT TIME ZONE expression)? ')'      # extract
-    | INTERVAL expression identifier                                             # interval
+    | INTERVAL expression identifier (TO identifier)?                            # interval
     | (ARRAY ('<' type '>')?)? '[' expressions? ']'                              # array
     | (STRUCT | structType) '(' (structArgument (',' structArgument)*)? ')'      # struct
     | (ARRAY | EXISTS)? '(' query ')'                                            # subquery
@@ -38,7 +38,11 @@ primary
 expressions: expression (',' expression)*;
 when: WHEN expression THEN expression;
 structArgument: expression (AS identifier)?;
-arguments: '(' (all='*' | DISTINCT? expressions ((IGNORE | RESPECT) NULLS)? orderBy? limit?)? ')';
+castFormat: FORMAT expression (AT TIME ZONE expression)?;
+arguments
+    : '(' (all='*' | DISTINCT? argument (',' argument)* ((IGNORE | RESPECT) NULLS)? orderBy? limit?)? ')'
+    ;
+argument: (identifier NAME_ARROW)? expression;
 
 // Types
 

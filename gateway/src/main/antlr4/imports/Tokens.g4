@@ -15,7 +15,8 @@ OPEN: '(';
 CLOSE: ')';
 SYSTEM_VARIABLE: '@@' WORD;
 PIPE: '|>';
-ARROW: '=>' | '->';
+NAME_ARROW: '=>';
+ARROW: '->';
 
 COMMENT: (('--' | '#') ~[\r\n]* | '/*' .*? '*/') -> skip;
 SPACE: [\p{White_Space}\b\uFEFF]+ -> skip;

@@ -39,6 +39,9 @@ record AggregateBinder(ExpressionBinder binder) {
         && !Expressions.columns(inputs.get(1)).isEmpty()) {
       throw invalidQuery("Argument 2 to STRING_AGG must be a literal or query parameter");
     }
+    if (modifiers.distinct()) {
+      inputs.forEach(input -> Types.checkGroupable(input.type(), shown + "(DISTINCT)"));
+    }
     List<SortKey> order = order(modifiers, inputs);
     SqlExpression limit = modifiers.limit();
     Aggregation aggregation =

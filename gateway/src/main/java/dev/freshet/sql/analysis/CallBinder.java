@@ -3,7 +3,6 @@ package dev.freshet.sql.analysis;
 import static dev.freshet.storage.error.FreshetException.invalidQuery;
 import static dev.freshet.storage.error.FreshetException.notImplemented;
 import static dev.freshet.storage.type.ScalarType.BYTES;
-import static dev.freshet.storage.type.ScalarType.INT64;
 import static dev.freshet.storage.type.ScalarType.STRING;
 
 import dev.freshet.engine.function.CallSite;
@@ -67,11 +66,12 @@ record CallBinder(ExpressionBinder binder) {
       // These cannot fail themselves, so SAFE. changes nothing.
       return new ConditionalBinder(binder).function(name, call.arguments());
     }
+    CallArguments given = CallArguments.of(binder, name, call.arguments());
     List<Argument> arguments = new ArrayList<>();
-    for (SqlExpression argument : call.arguments()) {
-      arguments.add(argument(argument, takesDatePart(signatures, arguments.size())));
+    for (SqlExpression argument : given.positional()) {
+      arguments.add(argument(argument, signatures, arguments.size()));
     }
-    return resolve(name, "function " + upper(name), arguments, safe);
+    return resolve(name, "function " + upper(name), arguments, given.optional(), safe);
   }
 
   Expr extract(Extract extract) {
@@ -94,6 +94,15 @@ record CallBinder(ExpressionBinder binder) {
 
   /// `callee` is how an error names the function.
   Expr resolve(String name, String callee, List<? extends Argument> arguments, boolean safe) {
+    return resolve(name, callee, arguments, List.of(), safe);
+  }
+
+  private Expr resolve(
+      String name,
+      String callee,
+      List<? extends Argument> arguments,
+      List<Expr> optional,
+      boolean safe) {
     Overloads.Match match =
         Overloads.resolve(
             callee,
@@ -103,19 +112,8 @@ record CallBinder(ExpressionBinder binder) {
     if (!arguments.stream().allMatch(Typed.class::isInstance)) {
       checkDateParts(name, arguments, match);
     }
-    return new Call(name, match.arguments(), match.type(), safe);
-  }
-
-  Argument.IntervalOf interval(IntervalExpression interval) {
-    Typed amount = binder.bind(interval.amount());
-    boolean text = amount instanceof Typed.Constant && amount.type() == STRING;
-    if (!text && !Coercions.allows(amount, INT64)) {
-      throw invalidQuery("Interval value must be coercible to INT64 type")
-          .at(interval.amount().position());
-    }
-    return new Argument.IntervalOf(
-        binder.coercions().coerce(amount, INT64),
-        new Argument.DatePart(upper(interval.part().text())));
+    List<Expr> all = Stream.concat(match.arguments().stream(), optional.stream()).toList();
+    return new Call(name, all, match.type(), safe);
   }
 
   /// Concatenation casts numbers, dates and their like to STRING.
@@ -135,11 +133,13 @@ record CallBinder(ExpressionBinder binder) {
     return converted;
   }
 
-  private Argument argument(SqlExpression argument, boolean datePart) {
-    if (argument instanceof IntervalExpression interval) {
-      return interval(interval);
+  private Argument argument(SqlExpression argument, List<Signature> signatures, int index) {
+    if (argument instanceof IntervalExpression interval
+        && interval.lastPart() == null
+        && takes(signatures, index, Generic.INTERVAL_OF)) {
+      return new IntervalBinder(binder).amountAndPart(interval);
     }
-    return datePart ? datePart(argument) : binder.bind(argument);
+    return takes(signatures, index, Generic.DATE_PART) ? datePart(argument) : binder.bind(argument);
   }
 
   private static Argument.DatePart datePart(SqlExpression part) {
@@ -173,10 +173,10 @@ record CallBinder(ExpressionBinder binder) {
     var _ = ScalarFunctions.resolve(name, types, match.type()).kernels().apply(site);
   }
 
-  private static boolean takesDatePart(List<Signature> signatures, int index) {
+  private static boolean takes(List<Signature> signatures, int index, Generic pattern) {
     return signatures.stream()
         .map(Signature::parameters)
-        .anyMatch(list -> index < list.size() && list.get(index) == Generic.DATE_PART);
+        .anyMatch(list -> index < list.size() && list.get(index) == pattern);
   }
 
   private static List<Signature> signatures(String name) {

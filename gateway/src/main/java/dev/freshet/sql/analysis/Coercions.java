@@ -1,10 +1,12 @@
 package dev.freshet.sql.analysis;
 
 import static dev.freshet.storage.error.FreshetException.invalidQuery;
+import static dev.freshet.storage.type.ScalarType.BIGNUMERIC;
 import static dev.freshet.storage.type.ScalarType.DATE;
 import static dev.freshet.storage.type.ScalarType.DATETIME;
 import static dev.freshet.storage.type.ScalarType.FLOAT64;
 import static dev.freshet.storage.type.ScalarType.INT64;
+import static dev.freshet.storage.type.ScalarType.JSON;
 import static dev.freshet.storage.type.ScalarType.NUMERIC;
 import static dev.freshet.storage.type.ScalarType.STRING;
 import static dev.freshet.storage.type.ScalarType.TIME;
@@ -17,6 +19,7 @@ import dev.freshet.engine.plan.Expr.Call;
 import dev.freshet.engine.plan.Expr.Literal;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.type.ArrayType;
+import dev.freshet.storage.type.BigNumerics;
 import dev.freshet.storage.type.Decimals;
 import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.type.StructType;
@@ -37,6 +40,10 @@ final class Coercions {
   static final long VALUE_STEP = 1 << 20;
 
   static final Set<Type> TEMPORAL = Set.of(DATE, TIME, DATETIME, TIMESTAMP);
+
+  /// Each converts to those after it.
+  private static final List<Type> WIDENING = List.of(INT64, NUMERIC, BIGNUMERIC, FLOAT64);
+
   private static final BigDecimal NUMERIC_BOUND =
       BigDecimal.ONE.scaleByPowerOfTen(Decimals.PRECISION - Decimals.SCALE);
 
@@ -56,8 +63,7 @@ final class Coercions {
     }
     return switch (value) {
       case Typed.UntypedNull _, Typed.Failure _ -> 1;
-      case Typed.Decimal decimal ->
-          target == NUMERIC && decimal.exact().abs().compareTo(NUMERIC_BOUND) < 0 ? 1 : IMPOSSIBLE;
+      case Typed.Decimal decimal -> holds(target, decimal.exact()) ? 1 : IMPOSSIBLE;
       case Typed.Constant _ when value.type() == STRING ->
           TEMPORAL.contains(target) ? 1 : IMPOSSIBLE;
       case Typed.Constant _ -> steps(value.type(), target);
@@ -85,7 +91,7 @@ final class Coercions {
       return new Call(call.function(), call.arguments(), target, call.safe());
     }
     if (value instanceof Typed.Decimal decimal) {
-      return new Literal(Decimals.normalize(decimal.exact()), NUMERIC);
+      return new Literal(Decimals.normalize(target, decimal.exact()), target);
     }
     if (value.expr() instanceof Literal literal) {
       Object constant = literal.value();
@@ -97,7 +103,7 @@ final class Coercions {
       }
       if (constant instanceof Long number) {
         Object widened =
-            target == NUMERIC ? BigDecimal.valueOf(number) : (Object) number.doubleValue();
+            Decimals.isDecimal(target) ? BigDecimal.valueOf(number) : (Object) number.doubleValue();
         return new Literal(widened, target);
       }
     }
@@ -124,8 +130,8 @@ final class Coercions {
   Literal typedLiteral(String text, ScalarType type) {
     try {
       return new Literal(ValueText.parse(type, text, zone), type);
-    } catch (FreshetException _) {
-      throw invalidQuery("Invalid " + type + " literal: \"" + text + "\"");
+    } catch (FreshetException failure) {
+      throw type == JSON ? failure : invalidQuery("Invalid " + type + " literal: \"" + text + "\"");
     }
   }
 
@@ -150,14 +156,16 @@ final class Coercions {
       }
       return total;
     }
-    if (from == INT64 && to == FLOAT64) {
-      return 2;
+    if (WIDENING.contains(from) && WIDENING.indexOf(from) < WIDENING.indexOf(to)) {
+      return (long) WIDENING.indexOf(to) - WIDENING.indexOf(from);
     }
-    boolean widens =
-        (from == INT64 && to == NUMERIC)
-            || (from == NUMERIC && to == FLOAT64)
-            || (from == DATE && to == DATETIME);
-    return widens ? 1 : IMPOSSIBLE;
+    return from == DATE && to == DATETIME ? 1 : IMPOSSIBLE;
+  }
+
+  private static boolean holds(Type type, BigDecimal number) {
+    return type == NUMERIC
+        ? number.abs().compareTo(NUMERIC_BOUND) < 0
+        : type == BIGNUMERIC && BigNumerics.holds(number);
   }
 
   /// Whether the types differ in the names of fields at most.

@@ -1,11 +1,15 @@
 package dev.freshet.sql.analysis;
 
 import static dev.freshet.storage.error.FreshetException.invalidQuery;
-import static dev.freshet.storage.error.FreshetException.notImplemented;
 import static dev.freshet.storage.type.ScalarType.BOOL;
 import static dev.freshet.storage.type.ScalarType.BYTES;
+import static dev.freshet.storage.type.ScalarType.JSON;
+import static dev.freshet.storage.type.ScalarType.STRING;
+import static dev.freshet.storage.type.ScalarType.TIMESTAMP;
 
 import dev.freshet.engine.expression.Evaluator;
+import dev.freshet.engine.function.Operators;
+import dev.freshet.engine.function.scalar.ScalarFunctions;
 import dev.freshet.engine.plan.Expr;
 import dev.freshet.engine.plan.Expr.Call;
 import dev.freshet.engine.plan.Expr.Literal;
@@ -29,6 +33,7 @@ import dev.freshet.sql.syntax.SqlExpression.InSubquery;
 import dev.freshet.sql.syntax.SqlExpression.IntegerLiteral;
 import dev.freshet.sql.syntax.SqlExpression.IntervalExpression;
 import dev.freshet.sql.syntax.SqlExpression.Name;
+import dev.freshet.sql.syntax.SqlExpression.NamedArgument;
 import dev.freshet.sql.syntax.SqlExpression.NamedParameter;
 import dev.freshet.sql.syntax.SqlExpression.NullLiteral;
 import dev.freshet.sql.syntax.SqlExpression.Operation;
@@ -160,7 +165,9 @@ record ExpressionBinder(
       case PositionalParameter parameter -> new ValueBinder(this).parameter(parameter);
       case ArrayConstructor array -> new ValueBinder(this).array(array);
       case StructConstructor struct -> new ValueBinder(this).struct(struct);
-      case IntervalExpression _ -> throw notImplemented("the INTERVAL type");
+      case IntervalExpression interval -> fixed(new IntervalBinder(this).value(interval));
+      case NamedArgument named ->
+          throw invalidQuery("Named argument " + named.name() + " is not allowed here");
       case Name name -> fixed(name(name));
       case Dot dot -> fixed(dot(dot));
       case CastExpression cast -> fixed(cast(cast));
@@ -199,6 +206,9 @@ record ExpressionBinder(
       return mention(member(table.columns(), field, () -> missing), dot.position());
     }
     Expr base = bind(dot.base()).expr();
+    if (base.type() == JSON) {
+      return Expr.call(Operators.JSON_PART, JSON, base, Exprs.string(field.text()));
+    }
     if (!(base.type() instanceof StructType)) {
       throw invalidQuery("Cannot access field " + field + " on a value with type " + base.type())
           .at(field.position());
@@ -221,7 +231,28 @@ record ExpressionBinder(
 
   private Expr cast(CastExpression cast) {
     Typed operand = bind(cast.operand());
-    return coercions().cast(operand, Types.plain(cast.type(), "CAST expressions"), cast.safe());
+    Type target = Types.plain(cast.type(), "CAST expressions");
+    SqlExpression format = cast.format();
+    if (format == null) {
+      return coercions().cast(operand, target, cast.safe());
+    }
+    Expr value =
+        operand.isUntyped() && target != STRING
+            ? coercions().coerce(operand, STRING)
+            : operand.expr();
+    if (!ScalarFunctions.canCastWithFormat(value.type(), target)) {
+      throw invalidQuery("FORMAT is not allowed for cast from " + value.type() + " to " + target);
+    }
+    List<Expr> arguments = new ArrayList<>(List.of(value, bindAs(format, STRING, "FORMAT")));
+    SqlExpression zone = cast.zone();
+    if (zone != null) {
+      if (value.type() != TIMESTAMP && target != TIMESTAMP) {
+        throw invalidQuery(
+            "AT TIME ZONE is not allowed for cast from " + value.type() + " to " + target);
+      }
+      arguments.add(bindAs(zone, STRING, "AT TIME ZONE"));
+    }
+    return new Call(Operators.FORMATTED_CAST, arguments, target, cast.safe());
   }
 
   private static Typed called(Expr result) {

@@ -1,10 +1,11 @@
 package dev.freshet.sql.analysis;
 
 import static dev.freshet.storage.error.FreshetException.invalidQuery;
-import static dev.freshet.storage.error.FreshetException.notImplemented;
+import static dev.freshet.storage.type.ScalarType.BIGNUMERIC;
 import static dev.freshet.storage.type.ScalarType.BOOL;
 import static dev.freshet.storage.type.ScalarType.FLOAT64;
 import static dev.freshet.storage.type.ScalarType.INT64;
+import static dev.freshet.storage.type.ScalarType.JSON;
 import static dev.freshet.storage.type.ScalarType.NUMERIC;
 
 import dev.freshet.engine.function.Operators;
@@ -17,7 +18,6 @@ import dev.freshet.sql.relation.Expressions;
 import dev.freshet.sql.syntax.Operator;
 import dev.freshet.sql.syntax.SqlExpression;
 import dev.freshet.sql.syntax.SqlExpression.FunctionCall;
-import dev.freshet.sql.syntax.SqlExpression.IntervalExpression;
 import dev.freshet.sql.syntax.SqlExpression.Operation;
 import dev.freshet.sql.syntax.SqlExpression.Subscript;
 import dev.freshet.storage.type.ArrayType;
@@ -30,17 +30,13 @@ import java.util.Set;
 
 /// Binds operators and subscripts, most of which are functions under another syntax.
 record OperatorBinder(ExpressionBinder binder) {
-  private static final Set<Type> NUMBERS = Set.of(INT64, NUMERIC, FLOAT64);
+  private static final Set<Type> NUMBERS = Set.of(INT64, NUMERIC, BIGNUMERIC, FLOAT64);
   private static final Set<String> SUBSCRIPTS =
       Set.of("OFFSET", "ORDINAL", "SAFE_OFFSET", "SAFE_ORDINAL");
 
   Typed operation(Operation operation) {
     Operator operator = operation.operator();
-    List<SqlExpression> operands = operation.operands();
-    if (operands.stream().anyMatch(IntervalExpression.class::isInstance)) {
-      return new Typed.Fixed(shift(operator, operands));
-    }
-    List<Typed> values = binder.bindAll(operands);
+    List<Typed> values = binder.bindAll(operation.operands());
     Expr result = operator(operator, values);
     // A plus sign leaves a literal as it is.
     return operator == Operator.PLUS ? values.getFirst() : new Typed.Fixed(result);
@@ -53,7 +49,10 @@ record OperatorBinder(ExpressionBinder binder) {
       case IS_TRUE -> is(Expr.TRUE, operator, values);
       case IS_FALSE -> is(Expr.FALSE, operator, values);
       case IS_UNKNOWN -> logical(Operators.IS_NULL, operator, values);
-      case IS_DISTINCT_FROM -> Expressions.not(apply(Operators.NOT_DISTINCT, operator, values));
+      case IS_DISTINCT_FROM -> {
+        values.forEach(value -> Types.checkGroupable(value.type(), "IS DISTINCT FROM"));
+        yield Expressions.not(apply(Operators.NOT_DISTINCT, operator, values));
+      }
       case PLUS -> plus(values.getFirst());
       case NOT -> apply(Operators.NOT, operator, values);
       case EQUAL -> apply(Operators.EQUAL, operator, values);
@@ -68,7 +67,7 @@ record OperatorBinder(ExpressionBinder binder) {
       case IN_UNNEST -> apply(Operators.IN_ARRAY, operator, values);
       case IS_NULL -> apply(Operators.IS_NULL, operator, values);
       case ADD -> apply(Operators.ADD, operator, values);
-      case SUBTRACT -> subtract(values);
+      case SUBTRACT -> apply(Operators.SUBTRACT, operator, values);
       case MULTIPLY -> apply(Operators.MULTIPLY, operator, values);
       case DIVIDE -> apply(Operators.DIVIDE, operator, values);
       case CONCAT -> apply(Operators.CONCAT, operator, values);
@@ -84,6 +83,10 @@ record OperatorBinder(ExpressionBinder binder) {
 
   Expr subscript(Subscript subscript) {
     Expr base = binder.bind(subscript.base()).expr();
+    if (base.type() == JSON) {
+      List<Typed> operands = List.of(new Typed.Fixed(base), binder.bind(subscript.index()));
+      return new CallBinder(binder).resolve(Operators.JSON_PART, "operator []", operands, false);
+    }
     String mode = "OFFSET";
     SqlExpression position = subscript.index();
     if (position instanceof FunctionCall call && call.arguments().size() == 1) {
@@ -139,29 +142,5 @@ record OperatorBinder(ExpressionBinder binder) {
           "No matching signature for operator + for argument types: " + value.type());
     }
     return value.expr();
-  }
-
-  private Expr subtract(List<Typed> values) {
-    if (values.stream().allMatch(value -> Coercions.TEMPORAL.contains(value.type()))) {
-      throw notImplemented("the INTERVAL type, which subtracting two dates or times gives");
-    }
-    return apply(Operators.SUBTRACT, Operator.SUBTRACT, values);
-  }
-
-  /// `time ± INTERVAL n PART` needs no INTERVAL value.
-  private Expr shift(Operator operator, List<SqlExpression> operands) {
-    boolean add = operator == Operator.ADD;
-    List<SqlExpression> ordered =
-        add && operands.getFirst() instanceof IntervalExpression ? operands.reversed() : operands;
-    if (!(add || operator == Operator.SUBTRACT)
-        || !(ordered.getLast() instanceof IntervalExpression interval)) {
-      throw notImplemented("the INTERVAL type");
-    }
-    CallBinder calls = new CallBinder(binder);
-    return calls.resolve(
-        add ? Operators.ADD : Operators.SUBTRACT,
-        "operator " + operator.symbol(),
-        List.of(binder.bind(ordered.getFirst()), calls.interval(interval)),
-        false);
   }
 }

@@ -1,7 +1,7 @@
 package dev.freshet.sql.analysis;
 
 import static dev.freshet.storage.error.FreshetException.invalidQuery;
-import static dev.freshet.storage.type.ScalarType.NUMERIC;
+import static dev.freshet.storage.type.ScalarType.STRING;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -12,10 +12,13 @@ import dev.freshet.engine.function.TypePattern.Generic;
 import dev.freshet.engine.plan.Expr;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.type.ArrayType;
+import dev.freshet.storage.type.Decimals;
 import dev.freshet.storage.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /// Picks the signature that takes a call's arguments most cheaply, and converts them to it.
@@ -26,15 +29,18 @@ final class Overloads {
   private record Candidate(Signature signature, Type variable, long cost) {}
 
   /// Makes `SQRT(4)` and `1 / 2` FLOAT64, though NUMERIC is nearer to INT64.
-  private static final long UNASKED_NUMERIC = 4 * Coercions.VALUE_STEP;
+  private static final long UNASKED_DECIMAL = 4 * Coercions.VALUE_STEP;
 
   private final List<? extends Argument> arguments;
-  private final boolean hasNumeric;
+  private final Set<Type> givenTypes;
 
   private Overloads(List<? extends Argument> arguments) {
     this.arguments = arguments;
-    this.hasNumeric =
-        arguments.stream().anyMatch(argument -> argument instanceof Typed v && v.type() == NUMERIC);
+    this.givenTypes =
+        arguments.stream()
+            .filter(Typed.class::isInstance)
+            .map(value -> ((Typed) value).type())
+            .collect(Collectors.toSet());
   }
 
   /// `callee` is for the error: `function SUBSTR`, or `operator +`.
@@ -71,6 +77,9 @@ final class Overloads {
     if (signature.variadic() ? arguments.size() < count : arguments.size() != count) {
       return null;
     }
+    if (signature.parameters().contains(Generic.PAIR) && (arguments.size() - count) % 2 == 0) {
+      return null;
+    }
     Type variable = variable(signature).orElse(null);
     if (variable == null) {
       return null;
@@ -87,6 +96,7 @@ final class Overloads {
     List<Typed> values = new ArrayList<>();
     for (int i = 0; i < arguments.size(); i++) {
       if (parameter(signature, i) instanceof Generic generic
+          && generic != Generic.EACH
           && arguments.get(i) instanceof Typed value) {
         if (generic != Generic.ARRAY) {
           values.add(value);
@@ -101,7 +111,8 @@ final class Overloads {
   private long cost(Argument argument, TypePattern parameter, Type variable) {
     return switch (argument) {
       case Argument.DatePart _ -> parameter == Generic.DATE_PART ? 0 : Coercions.IMPOSSIBLE;
-      case Argument.IntervalOf _ -> parameter == Generic.INTERVAL ? 0 : Coercions.IMPOSSIBLE;
+      case Argument.IntervalOf _ -> parameter == Generic.INTERVAL_OF ? 0 : Coercions.IMPOSSIBLE;
+      case Typed _ when parameter == Generic.EACH -> 0;
       case Typed value when parameter instanceof Exactly(Type type) -> cost(value, type);
       case Typed value when accepts((Generic) parameter, variable) ->
           Coercions.cost(value, concrete(parameter, variable));
@@ -111,12 +122,12 @@ final class Overloads {
 
   private long cost(Typed value, Type type) {
     long cost = Coercions.cost(value, type);
-    if (type != NUMERIC || hasNumeric) {
+    if (!Decimals.isDecimal(type) || givenTypes.contains(type)) {
       return cost;
     }
     return value instanceof Typed.Decimal
         ? Coercions.IMPOSSIBLE
-        : Coercions.add(cost, UNASKED_NUMERIC);
+        : Coercions.add(cost, UNASKED_DECIMAL);
   }
 
   private static boolean accepts(Generic parameter, Type variable) {
@@ -125,7 +136,7 @@ final class Overloads {
       case EQUATABLE -> Types.isEquatable(variable);
       case ORDERABLE -> Types.isOrderable(variable);
       case ARRAY -> !(variable instanceof ArrayType);
-      case DATE_PART, INTERVAL -> false;
+      case DATE_PART, INTERVAL_OF, EACH, PAIR -> false;
     };
   }
 
@@ -137,7 +148,9 @@ final class Overloads {
         case Argument.IntervalOf(Expr amount, Argument.DatePart(String name)) ->
             converted.addAll(List.of(amount, Exprs.string(name)));
         case Typed value -> {
-          Type type = concrete(parameter(chosen.signature(), i), chosen.variable());
+          TypePattern parameter = parameter(chosen.signature(), i);
+          Type type =
+              parameter == Generic.EACH ? value.type() : concrete(parameter, chosen.variable());
           converted.add(coercions.coerce(value, type));
         }
       }
@@ -146,7 +159,12 @@ final class Overloads {
   }
 
   private static TypePattern parameter(Signature signature, int index) {
-    return signature.parameters().get(Math.min(index, signature.parameters().size() - 1));
+    int last = signature.parameters().size() - 1;
+    TypePattern parameter = signature.parameters().get(Math.min(index, last));
+    if (parameter == Generic.PAIR) {
+      return (index - last) % 2 == 0 ? new Exactly(STRING) : Generic.EACH;
+    }
+    return parameter;
   }
 
   private static Type concrete(TypePattern pattern, Type variable) {

@@ -48,6 +48,7 @@ final class SelectBinder {
     List<Item> items = new SelectList(binder(from, "SELECT list", measures)).bind(select);
     boolean grouped = select.groupBy() != null || !measures.isEmpty();
     List<Named> keys = groupKeys(items);
+    keys.forEach(key -> Types.checkGroupable(key.value().type(), "GROUP BY"));
     Scope aliases = from.inner(aliases(items), List.of());
     Expr having = having(aliases, grouped);
     List<Expr> sortValues =
@@ -153,6 +154,7 @@ final class SelectBinder {
     Map<Expr, Column> selected = new LinkedHashMap<>();
     for (int i = 0; i < items.size(); i++) {
       Column column = outputs.get(i).column();
+      Types.checkGroupable(column.type(), "SELECT DISTINCT");
       selected.put(column, column);
       selected.putIfAbsent(items.get(i).value().expr(), column);
     }

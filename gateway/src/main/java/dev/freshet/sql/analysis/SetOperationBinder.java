@@ -30,6 +30,9 @@ record SetOperationBinder(Analysis analysis, SetOperation operation) {
     BoundQuery first = inputs.getFirst();
     List<Type> types =
         IntStream.range(0, first.outputs().size()).mapToObj(i -> commonType(inputs, i)).toList();
+    if (operation.distinct()) {
+      types.forEach(type -> Types.checkGroupable(type, name()));
+    }
     List<BoundQuery> converted =
         inputs.stream().map(input -> Results.convert(analysis, input, types)).toList();
     BoundQuery combined =

@@ -111,6 +111,16 @@ final class Types {
     };
   }
 
+  /// `place` is where values of the type would be told apart, such as `GROUP BY`.
+  static void checkGroupable(Type type, String place) {
+    switch (type) {
+      case ScalarType.JSON -> throw invalidQuery("Values of type JSON cannot be used in " + place);
+      case ScalarType _ -> {}
+      case ArrayType(Type element) -> checkGroupable(element, place);
+      case StructType struct -> struct.fields().forEach(f -> checkGroupable(f.type(), place));
+    }
+  }
+
   static boolean isOrderable(Type type) {
     return type instanceof ScalarType && type != JSON;
   }

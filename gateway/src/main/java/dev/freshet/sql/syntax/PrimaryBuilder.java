@@ -7,11 +7,13 @@ import static dev.freshet.storage.error.FreshetException.invalidQuery;
 import static dev.freshet.storage.error.FreshetException.notImplemented;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.freshet.sql.syntax.GoogleSqlParser.ArgumentContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.ArgumentsContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.ArrayContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.BytesLiteralContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.CaseContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.CastContext;
+import dev.freshet.sql.syntax.GoogleSqlParser.CastFormatContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.ExtractContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.IdentifierContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.IntervalContext;
@@ -44,6 +46,7 @@ import dev.freshet.sql.syntax.SqlExpression.IntegerLiteral;
 import dev.freshet.sql.syntax.SqlExpression.IntervalExpression;
 import dev.freshet.sql.syntax.SqlExpression.Modifiers;
 import dev.freshet.sql.syntax.SqlExpression.Name;
+import dev.freshet.sql.syntax.SqlExpression.NamedArgument;
 import dev.freshet.sql.syntax.SqlExpression.NamedParameter;
 import dev.freshet.sql.syntax.SqlExpression.NullHandling;
 import dev.freshet.sql.syntax.SqlExpression.NullLiteral;
@@ -59,6 +62,7 @@ import dev.freshet.sql.syntax.SqlType.NamedType;
 import dev.freshet.storage.error.Position;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
@@ -99,12 +103,7 @@ final class PrimaryBuilder {
               optional(choice.subject),
               Trees.map(choice.when(), PrimaryBuilder::when),
               optional(choice.otherwise));
-      case CastContext cast ->
-          new CastExpression(
-              position,
-              expression(cast.expression()),
-              TypeBuilder.type(cast.type()),
-              cast.SAFE_CAST() != null);
+      case CastContext cast -> cast(position, cast);
       case ExtractContext extract ->
           new Extract(
               position,
@@ -113,7 +112,10 @@ final class PrimaryBuilder {
               optional(extract.expression(2)));
       case IntervalContext interval ->
           new IntervalExpression(
-              position, expression(interval.expression()), Trees.identifier(interval.identifier()));
+              position,
+              expression(interval.expression()),
+              Trees.identifier(interval.identifier(0)),
+              interval.TO() == null ? null : Trees.identifier(interval.identifier(1)));
       case ArrayContext array ->
           new ArrayConstructor(
               position,
@@ -236,7 +238,35 @@ final class PrimaryBuilder {
             list.NULLS() == null ? NullHandling.DEFAULT : nulls,
             QueryBuilder.orderBy(list.orderBy()),
             limit == null ? null : expression(limit.count));
-    return new FunctionCall(position, name, expressions(list.expressions()), modifiers);
+    return new FunctionCall(position, name, arguments(list), modifiers);
+  }
+
+  private static List<SqlExpression> arguments(ArgumentsContext list) {
+    List<SqlExpression> arguments = new ArrayList<>();
+    for (ArgumentContext argument : list.argument()) {
+      SqlExpression value = expression(argument.expression());
+      if (argument.identifier() != null) {
+        String name = Trees.identifier(argument.identifier()).text();
+        arguments.add(new NamedArgument(Trees.position(argument), name, value));
+      } else if (!arguments.isEmpty() && arguments.getLast() instanceof NamedArgument) {
+        throw Trees.syntaxError(
+            "Positional arguments must come before named ones", argument.getStart());
+      } else {
+        arguments.add(value);
+      }
+    }
+    return List.copyOf(arguments);
+  }
+
+  private static SqlExpression cast(Position position, CastContext cast) {
+    CastFormatContext format = cast.castFormat();
+    return new CastExpression(
+        position,
+        expression(cast.expression()),
+        TypeBuilder.type(cast.type()),
+        cast.SAFE_CAST() != null,
+        format == null ? null : expression(format.expression(0)),
+        format == null ? null : optional(format.expression(1)));
   }
 
   private static WhenClause when(WhenContext when) {

@@ -49,6 +49,10 @@ public sealed interface SqlExpression {
       Position position, List<String> name, List<SqlExpression> arguments, Modifiers modifiers)
       implements SqlExpression {}
 
+  /// `name => value`, among the last arguments of a call.
+  record NamedArgument(Position position, String name, SqlExpression value)
+      implements SqlExpression {}
+
   /// What only an aggregate's argument list may hold.
   record Modifiers(
       boolean star,
@@ -75,14 +79,22 @@ public sealed interface SqlExpression {
 
   record WhenClause(SqlExpression condition, SqlExpression result) {}
 
-  record CastExpression(Position position, SqlExpression operand, SqlType type, boolean safe)
+  record CastExpression(
+      Position position,
+      SqlExpression operand,
+      SqlType type,
+      boolean safe,
+      @Nullable SqlExpression format,
+      @Nullable SqlExpression zone)
       implements SqlExpression {}
 
   record Extract(
       Position position, SqlExpression part, SqlExpression source, @Nullable SqlExpression zone)
       implements SqlExpression {}
 
-  record IntervalExpression(Position position, SqlExpression amount, Identifier part)
+  /// `INTERVAL amount part [TO lastPart]`.
+  record IntervalExpression(
+      Position position, SqlExpression amount, Identifier part, @Nullable Identifier lastPart)
       implements SqlExpression {}
 
   record ArrayConstructor(

@@ -39,6 +39,10 @@ class ExpressionTypesTest {
           total * weight -> FLOAT64
           total * 1e100 -> FLOAT64
           SQRT(id) -> FLOAT64
+          total * BIGNUMERIC '2' * 0.5 * id -> BIGNUMERIC
+          BIGNUMERIC '2' * weight -> FLOAT64
+          COALESCE(total, BIGNUMERIC '2', 0.5) -> BIGNUMERIC
+          day - day -> INTERVAL
           ROUND(total, 1) -> NUMERIC
           COALESCE(NULL, total, 0.5, id) -> NUMERIC
           IF(TRUE, id, 0.5) -> FLOAT64
@@ -99,8 +103,8 @@ class ExpressionTypesTest {
           (SELECT 1, 2) -> Scalar subquery cannot have more than one column
           @missing -> Query parameter 'missing' not found at [1:8]
           ST_X(1) -> Not implemented: the function ST_X at [1:8]
-          JSON '1' -> Not implemented: the JSON type at [1:8]
-          INTERVAL 1 DAY -> Not implemented: the INTERVAL type at [1:8]
+          JSON '1' = JSON '1' -> No matching signature for operator =
+          CAST(NULL AS GEOGRAPHY) -> Not implemented: the GEOGRAPHY type
           """)
   void saysWhatIsWrong(String expression, String message) {
     assertThatThrownBy(() -> shop.run("SELECT " + expression + " FROM orders o"))

@@ -114,7 +114,6 @@ class SqlParserTest {
           WITH RECURSIVE t AS (SELECT 1) SELECT 1 -> WITH RECURSIVE
           SELECT * FROM shop.events_* -> wildcard tables without backticks
           SELECT * FROM shop.recent(1) -> table functions
-          SELECT CAST(a AS STRING FORMAT 'YYYY') -> CAST with FORMAT
           SELECT 1 FULL UNION ALL BY NAME SELECT 2 -> set operations by column name
           SELECT 1; undrop schema s -> the UNDROP statement
           DECLARE a INT64 -> scripting (DECLARE)

@@ -1,6 +1,7 @@
 package dev.freshet.storage.type;
 
 import dev.freshet.storage.error.FreshetException;
+import java.math.BigInteger;
 
 /// A boxed INTERVAL: three parts, each with its own sign and a range of 10,000 years.
 ///
@@ -20,6 +21,26 @@ public record Interval(long months, long days, long micros) {
     check("months", months, MAX_MONTHS);
     check("days", days, MAX_DAYS);
     check("microseconds", micros, MAX_MICROS);
+  }
+
+  /// Parts of any size, divided. What is left of the months passes to the days, and of the days to
+  /// the time, which is cut toward zero.
+  public static Interval quotient(
+      BigInteger months, BigInteger days, BigInteger micros, BigInteger divisor) {
+    BigInteger[] ofMonths = months.divideAndRemainder(divisor);
+    BigInteger[] ofDays =
+        ofMonths[1]
+            .multiply(BigInteger.valueOf(DAYS_PER_MONTH))
+            .add(days)
+            .divideAndRemainder(divisor);
+    BigInteger ofMicros =
+        ofDays[1].multiply(BigInteger.valueOf(Longs.MICROS_PER_DAY)).add(micros).divide(divisor);
+    try {
+      return new Interval(
+          ofMonths[0].longValueExact(), ofDays[0].longValueExact(), ofMicros.longValueExact());
+    } catch (ArithmeticException _) {
+      throw FreshetException.invalidQuery("Interval overflow");
+    }
   }
 
   /// The length, with 30 days to a month and 24 hours to a day.

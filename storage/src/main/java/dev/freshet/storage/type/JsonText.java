@@ -45,7 +45,8 @@ public final class JsonText {
                   .build())
           .build();
 
-  private static final Comparator<String> BY_CODE_POINT =
+  /// By code point, as STRINGs are ordered.
+  public static final Comparator<String> KEY_ORDER =
       (left, right) -> Arrays.compareUnsigned(left.getBytes(UTF_8), right.getBytes(UTF_8));
 
   /// Doubles are written without an exponent from 0.0001 up to this many digits.
@@ -71,7 +72,7 @@ public final class JsonText {
   }
 
   /// A decimal as a 64-bit integer if it is written as one and fits, and otherwise as a double.
-  public static JsonNode number(String text, boolean round) {
+  private static JsonNode number(String text, boolean round) {
     if (text.chars().allMatch(c -> c == '-' || Character.isDigit(c))) {
       BigInteger whole = new BigInteger(text);
       if (whole.bitLength() < Long.SIZE) {
@@ -94,7 +95,8 @@ public final class JsonText {
     return DoubleNode.valueOf(value);
   }
 
-  static JsonNode read(String text, boolean round) {
+  /// Reads as [JsonValue#parse] does, but leaves keys in the order that they came.
+  public static JsonNode read(String text, boolean round) {
     try (JsonParser in = FACTORY.createParser(text)) {
       if (in.nextToken() == null) {
         throw invalidQuery("Invalid JSON: the text is empty");
@@ -110,6 +112,29 @@ public final class JsonText {
       throw invalidQuery("Invalid JSON: " + cause + ", in " + ValueText.excerpt(text));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  /// Copies the value that `in` is at, with its numbers as they are written.
+  public static void copy(JsonParser in, JsonGenerator out) throws IOException {
+    for (int depth = 0; ; in.nextToken()) {
+      JsonToken token = in.currentToken();
+      if (token.isNumeric()) {
+        out.writeNumber(in.getText());
+      } else {
+        out.copyCurrentEvent(in);
+      }
+      depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+      if (depth == 0) {
+        return;
+      }
+    }
+  }
+
+  static void copy(String text, JsonGenerator out) throws IOException {
+    try (JsonParser in = FACTORY.createParser(text)) {
+      in.nextToken();
+      copy(in, out);
     }
   }
 
@@ -163,8 +188,7 @@ public final class JsonText {
     }
     if (node.isObject()) {
       out.writeStartObject();
-      for (String key :
-          node.propertyStream().map(Map.Entry::getKey).sorted(BY_CODE_POINT).toList()) {
+      for (String key : node.propertyStream().map(Map.Entry::getKey).sorted(KEY_ORDER).toList()) {
         out.writeFieldName(key);
         write(out, node.get(key), depth + 1);
       }

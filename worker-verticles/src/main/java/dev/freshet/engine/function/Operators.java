@@ -58,6 +58,12 @@ public final class Operators {
   /// x)` and its like are the functions `date`, `time` and `datetime`.
   public static final String EXTRACT = "$extract";
 
+  /// An INT64 and a date part: `INTERVAL n part` as a value.
+  public static final String INTERVAL_OF = "$interval";
+
+  /// JSON, and a key or an index.
+  public static final String JSON_PART = "$json_part";
+
   /// An ARRAY and an INT64. The SAFE_ subscripts are safe calls of these two.
   public static final String OFFSET = "$offset";
 
@@ -66,6 +72,9 @@ public final class Operators {
   // These have no signature to match: whoever makes a call gives it its type.
   /// One value. SAFE_CAST is a safe call.
   public static final String CAST = "$cast";
+
+  /// A value, a format and perhaps a time zone.
+  public static final String FORMATTED_CAST = "$formatted_cast";
 
   /// The elements.
   public static final String ARRAY = "$array";

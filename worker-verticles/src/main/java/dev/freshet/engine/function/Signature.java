@@ -47,7 +47,7 @@ public record Signature(List<TypePattern> parameters, boolean variadic, TypePatt
       if (next == arguments.size() || !fits(parameter, arguments.get(next))) {
         return false;
       }
-      next += parameter == Generic.INTERVAL ? 2 : 1;
+      next += parameter == Generic.INTERVAL_OF ? 2 : 1;
     }
     return variadic || next == arguments.size();
   }
@@ -55,10 +55,10 @@ public record Signature(List<TypePattern> parameters, boolean variadic, TypePatt
   private static boolean fits(TypePattern parameter, Type argument) {
     return switch (parameter) {
       case Exactly(Type type) -> type.equals(argument);
-      case Generic.ANY, Generic.EQUATABLE, Generic.ORDERABLE -> true;
+      case Generic.ANY, Generic.EQUATABLE, Generic.ORDERABLE, Generic.EACH -> true;
       case Generic.ARRAY -> argument instanceof ArrayType;
-      case Generic.DATE_PART -> argument == ScalarType.STRING;
-      case Generic.INTERVAL -> argument == ScalarType.INT64;
+      case Generic.DATE_PART, Generic.PAIR -> argument == ScalarType.STRING;
+      case Generic.INTERVAL_OF -> argument == ScalarType.INT64;
     };
   }
 

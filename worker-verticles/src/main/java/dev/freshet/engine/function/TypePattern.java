@@ -21,6 +21,10 @@ public sealed interface TypePattern {
     /// A bare word such as `MONTH` or `WEEK(MONDAY)`, passed as a STRING literal in upper case.
     DATE_PART,
     /// `INTERVAL n PART`, passed as two arguments: an INT64, then a [#DATE_PART].
-    INTERVAL
+    INTERVAL_OF,
+    /// Any type, whatever `T` and the other arguments are.
+    EACH,
+    /// A STRING and then an [#EACH]. It is the last parameter, and repeats.
+    PAIR
   }
 }

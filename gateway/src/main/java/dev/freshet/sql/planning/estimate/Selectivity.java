@@ -7,6 +7,7 @@ import dev.freshet.engine.plan.Expr.Column;
 import dev.freshet.engine.plan.Expr.Literal;
 import dev.freshet.sql.planning.condition.Comparison;
 import dev.freshet.sql.relation.Expressions;
+import dev.freshet.storage.type.Decimals;
 import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.type.Type;
 import java.util.HashMap;
@@ -163,6 +164,6 @@ final class Selectivity {
   }
 
   private static boolean isNumber(Type type) {
-    return type == ScalarType.INT64 || type == ScalarType.NUMERIC || type == ScalarType.FLOAT64;
+    return type == ScalarType.INT64 || Decimals.isDecimal(type) || type == ScalarType.FLOAT64;
   }
 }

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 /// bounds on the result.
 final class Monotonic {
   private static final Set<Type> NUMBERS =
-      Set.of(ScalarType.INT64, ScalarType.NUMERIC, ScalarType.FLOAT64);
+      Set.of(ScalarType.INT64, ScalarType.NUMERIC, ScalarType.BIGNUMERIC, ScalarType.FLOAT64);
   private static final Set<Type> INSTANTS =
       Set.of(ScalarType.DATE, ScalarType.DATETIME, ScalarType.TIMESTAMP);
   private static final Set<String> PARTS_OF_A_DAY =
@@ -60,17 +60,14 @@ final class Monotonic {
                   ? isFixed(zone(call, 2))
                   : datesGrow(zone(call, 2)));
       case Operators.EXTRACT ->
-          Set.of("YEAR", "ISOYEAR").contains(text(call, 0))
+          INSTANTS.contains(from)
+              && Set.of("YEAR", "ISOYEAR").contains(text(call, 0))
               && (from != ScalarType.TIMESTAMP || datesGrow(zone(call, 2)));
       // Adding a month to a DATETIME cuts its day back and keeps its time, which can swap two.
-      case "date_add",
-          "date_sub",
-          "timestamp_add",
-          "timestamp_sub",
-          Operators.ADD,
-          Operators.SUBTRACT ->
-          from == ScalarType.INT64
-              || from == ScalarType.DATE
+      case Operators.ADD, Operators.SUBTRACT ->
+          from == ScalarType.INT64 || from == ScalarType.DATE || from == ScalarType.TIMESTAMP;
+      case "date_add", "date_sub", "timestamp_add", "timestamp_sub" ->
+          from == ScalarType.DATE
               || (from == ScalarType.TIMESTAMP && PARTS_OF_A_DAY.contains(text(call, 2)));
       case "unix_date", "unix_seconds", "unix_millis", "unix_micros" -> true;
       case "timestamp_seconds", "timestamp_millis", "timestamp_micros", "date_from_unix_date" ->

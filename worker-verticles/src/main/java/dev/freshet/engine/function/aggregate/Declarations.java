@@ -16,6 +16,8 @@ import java.util.Set;
 
 /// Every aggregate function, in the manual's order.
 final class Declarations {
+  private static final String BIG_SUMS = "BIGNUMERIC|INTERVAL -> BIGNUMERIC|INTERVAL";
+
   static final List<AggregateFunction> ALL =
       List.of(
           new AggregateFunction(
@@ -48,7 +50,7 @@ final class Declarations {
           new AggregateFunction(
               new Chapter.Entry(
                   "AVG([DISTINCT] x)",
-                  List.of("INT64|NUMERIC|FLOAT64 -> FLOAT64|NUMERIC|FLOAT64"),
+                  List.of("INT64|NUMERIC|FLOAT64 -> FLOAT64|NUMERIC|FLOAT64", BIG_SUMS),
                   "The mean.",
                   "AVG(x) FROM UNNEST([1, 2, NULL]) AS x",
                   "1.5"),
@@ -95,7 +97,7 @@ final class Declarations {
           new AggregateFunction(
               new Chapter.Entry(
                   "SUM([DISTINCT] x)",
-                  List.of("INT64|NUMERIC|FLOAT64 -> INT64|NUMERIC|FLOAT64"),
+                  List.of("INT64|NUMERIC|FLOAT64 -> INT64|NUMERIC|FLOAT64", BIG_SUMS),
                   "The sum. It overflows only if the final value is out of range.",
                   "SUM(x) FROM UNNEST([1, 2, NULL]) AS x",
                   "3"),
@@ -108,9 +110,12 @@ final class Declarations {
   private Declarations() {}
 
   private static Accumulator sum(Aggregation call, boolean average) {
-    return call.inputTypes().getFirst() == ScalarType.FLOAT64
-        ? new FloatSum(average)
-        : new ExactSum(call.type(), average);
+    return switch ((ScalarType) call.inputTypes().getFirst()) {
+      case FLOAT64 -> new FloatSum(average);
+      case BIGNUMERIC -> BigSums.ofDecimals(average);
+      case INTERVAL -> BigSums.ofIntervals(average);
+      default -> new ExactSum(call.type(), average);
+    };
   }
 
   private static AggregateFunction bitwise(
@@ -164,14 +169,16 @@ final class Declarations {
     return new AggregateFunction(
         new Chapter.Entry(
             name + "([DISTINCT] x)",
-            List.of("FLOAT64|NUMERIC -> FLOAT64"),
+            List.of("FLOAT64|NUMERIC|BIGNUMERIC -> FLOAT64"),
             summary,
             name + "(x) FROM UNNEST([1, 5]) AS x",
             result),
         Set.of(DISTINCT),
         call ->
-            call.inputTypes().getFirst() == ScalarType.NUMERIC
-                ? new DecimalSpread(new Spread(sample, root))
-                : new Spread(sample, root));
+            switch ((ScalarType) call.inputTypes().getFirst()) {
+              case NUMERIC -> new DecimalSpread(new Spread(sample, root));
+              case BIGNUMERIC -> BigSums.spread(sample, root);
+              default -> new Spread(sample, root);
+            });
   }
 }

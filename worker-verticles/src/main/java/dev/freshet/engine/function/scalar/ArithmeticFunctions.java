@@ -3,6 +3,7 @@ package dev.freshet.engine.function.scalar;
 import static dev.freshet.engine.function.ScalarFunction.Trait.INFALLIBLE;
 import static dev.freshet.engine.function.scalar.Declaration.function;
 import static dev.freshet.engine.function.scalar.Declaration.operator;
+import static dev.freshet.storage.type.ScalarType.BIGNUMERIC;
 
 import dev.freshet.engine.function.Kernel;
 import dev.freshet.engine.function.Operators;
@@ -11,11 +12,15 @@ import java.util.List;
 /// The arithmetic and bitwise operators, and the forms of them that give NULL for an error.
 final class ArithmeticFunctions {
   private static final String INTEGERS = "INT64, INT64 -> INT64";
-  private static final String DECIMALS = "NUMERIC, NUMERIC -> NUMERIC";
+  private static final String DECIMALS =
+      "NUMERIC|BIGNUMERIC, NUMERIC|BIGNUMERIC -> NUMERIC|BIGNUMERIC";
   private static final String FLOATS = "FLOAT64, FLOAT64 -> FLOAT64";
   private static final String RATIO = "INT64|FLOAT64, INT64|FLOAT64 -> FLOAT64";
   private static final String MOVED =
       "DATE|DATETIME|TIMESTAMP, INTERVAL -> DATETIME|DATETIME|TIMESTAMP";
+  private static final String INTERVALS = "INTERVAL, INTERVAL -> INTERVAL";
+  private static final String BIG = "BIGNUMERIC -> BIGNUMERIC";
+  private static final RowFunction NEGATE_BIG = row -> row.decimal(0).negate();
   private static final Kernel NEGATE_FLOAT = FloatKernels.unary("-", x -> -x);
 
   static final List<Declaration> ALL =
@@ -26,29 +31,43 @@ final class ArithmeticFunctions {
               .on(DECIMALS, DecimalKernels::add)
               .on(FLOATS, FloatKernels::add)
               .on("DATE|INT64, INT64|DATE -> DATE", call -> CalendarKernels.addDays(call, 1))
-              .prepared(MOVED, site -> CalendarKernels.addInterval(site, 1)),
+              .on(MOVED, call -> IntervalKernels.move(call, 1))
+              .on(
+                  "INTERVAL, DATE|DATETIME|TIMESTAMP -> DATETIME|DATETIME|TIMESTAMP",
+                  call -> IntervalKernels.move(call, 1))
+              .rows(INTERVALS, row -> row.interval(0).plus(row.interval(1))),
           operator(Operators.SUBTRACT, "x - y", "The difference.")
               .example("NUMERIC '0.3' - NUMERIC '0.1'", "NUMERIC '0.2'")
               .on(INTEGERS, IntegerKernels::subtract)
               .on(DECIMALS, DecimalKernels::subtract)
               .on(FLOATS, FloatKernels::subtract)
               .on("DATE, INT64 -> DATE", call -> CalendarKernels.addDays(call, -1))
-              .prepared(MOVED, site -> CalendarKernels.addInterval(site, -1)),
+              .on(MOVED, call -> IntervalKernels.move(call, -1))
+              .rows(
+                  "DATE|DATETIME|TIMESTAMP|TIME, DATE|DATETIME|TIMESTAMP|TIME -> INTERVAL",
+                  IntervalKernels::difference,
+                  INFALLIBLE)
+              .rows(INTERVALS, row -> row.interval(0).plus(row.interval(1).negated())),
           operator(Operators.MULTIPLY, "x * y", "The product.")
               .example("6 * 7", "42")
               .on(INTEGERS, IntegerKernels::multiply)
               .on(DECIMALS, DecimalKernels::multiply)
-              .on(FLOATS, FloatKernels::multiply),
+              .on(FLOATS, FloatKernels::multiply)
+              .rows("INTERVAL, INT64|FLOAT64 -> INTERVAL", IntervalKernels::multiply)
+              .rows("INT64|FLOAT64, INTERVAL -> INTERVAL", IntervalKernels::multiply),
           operator(Operators.DIVIDE, "x / y", "The quotient. Dividing by zero is an error.")
               .example("7 / 2", "3.5")
               .on(RATIO, FloatKernels::divide)
               .on(DECIMALS, DecimalKernels::divide)
+              .rows("INTERVAL, INT64 -> INTERVAL", IntervalKernels::divide)
               .infallibleIfLast((_, divisor) -> ((Number) divisor).doubleValue() >= 1),
           operator(Operators.NEGATE, "-x", "The opposite.")
               .example("-(1 + 2)", "-3")
               .on("INT64 -> INT64", IntegerKernels::negate)
               .on("NUMERIC -> NUMERIC", DecimalKernels::negate, INFALLIBLE)
-              .on("FLOAT64 -> FLOAT64", NEGATE_FLOAT, INFALLIBLE),
+              .rows(BIG, NEGATE_BIG)
+              .on("FLOAT64 -> FLOAT64", NEGATE_FLOAT, INFALLIBLE)
+              .rows("INTERVAL -> INTERVAL", row -> row.interval(0).negated(), INFALLIBLE),
           function("DIV(x, y)", "The quotient, cut toward zero.")
               .example("DIV(-7, 2)", "-3")
               .on(INTEGERS, IntegerKernels::quotient)
@@ -85,6 +104,7 @@ final class ArithmeticFunctions {
               .example("SAFE_NEGATE(-9223372036854775807 - 1)", "NULL")
               .on("INT64 -> INT64", Results.orNull(IntegerKernels::negate), INFALLIBLE)
               .on("NUMERIC -> NUMERIC", DecimalKernels::negate, INFALLIBLE)
+              .on(BIG, Results.orNull(NEGATE_BIG.kernel(BIGNUMERIC)), INFALLIBLE)
               .on("FLOAT64 -> FLOAT64", NEGATE_FLOAT, INFALLIBLE),
           bitwise(Operators.BIT_AND, "&", BitKernels.Bitwise.AND).example("12 & 10", "8"),
           bitwise(Operators.BIT_OR, "|", BitKernels.Bitwise.OR).example("12 | 10", "14"),

@@ -47,6 +47,8 @@ final class ArrayFunctions {
               .example("GENERATE_ARRAY(10, 1, -4)", "[10, 6, 2]")
               .on("INT64, INT64, INT64? -> ARRAY<INT64>", c -> Sequences.ofLongs(c, INT64, 1))
               .rows("NUMERIC, NUMERIC, NUMERIC? -> ARRAY<NUMERIC>", Sequences::ofDecimals)
+              .rows(
+                  "BIGNUMERIC, BIGNUMERIC, BIGNUMERIC? -> ARRAY<BIGNUMERIC>", Sequences::ofDecimals)
               .rows("FLOAT64, FLOAT64, FLOAT64? -> ARRAY<FLOAT64>", Sequences::ofFloats),
           function(
                   "GENERATE_DATE_ARRAY(first, last[, INTERVAL n part])",
@@ -54,7 +56,7 @@ final class ArrayFunctions {
               .example(
                   "GENERATE_DATE_ARRAY('2024-01-01', '2024-01-10', INTERVAL 1 WEEK)",
                   "[DATE '2024-01-01', DATE '2024-01-08']")
-              .prepared("DATE, DATE, INTERVAL? -> ARRAY<DATE>", Sequences::ofDates),
+              .prepared("DATE, DATE, INTERVAL_OF? -> ARRAY<DATE>", Sequences::ofDates),
           function(
                   "GENERATE_TIMESTAMP_ARRAY(first, last, INTERVAL n part)",
                   "The instants from first through last.")
@@ -62,7 +64,8 @@ final class ArrayFunctions {
                   "GENERATE_TIMESTAMP_ARRAY('2024-01-01', '2024-01-02', INTERVAL 24 HOUR)",
                   "[TIMESTAMP '2024-01-01', TIMESTAMP '2024-01-02']")
               .prepared(
-                  "TIMESTAMP, TIMESTAMP, INTERVAL -> ARRAY<TIMESTAMP>", Sequences::ofTimestamps));
+                  "TIMESTAMP, TIMESTAMP, INTERVAL_OF -> ARRAY<TIMESTAMP>",
+                  Sequences::ofTimestamps));
 
   private ArrayFunctions() {}
 

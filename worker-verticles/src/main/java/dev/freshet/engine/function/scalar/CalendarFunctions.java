@@ -29,7 +29,8 @@ final class CalendarFunctions {
                   "DATE_PART, DATE|TIMESTAMP|DATETIME|TIME -> INT64",
                   CalendarKernels::extract,
                   INFALLIBLE)
-              .prepared("DATE_PART, TIMESTAMP, STRING -> INT64", CalendarKernels::extract),
+              .prepared("DATE_PART, TIMESTAMP, STRING -> INT64", CalendarKernels::extract)
+              .preparedRows("DATE_PART, INTERVAL -> INT64", IntervalKernels::extract, INFALLIBLE),
           moving("DATE_ADD", DATES, "Later by an interval; the last day of a month too short.")
               .example("DATE_ADD(DATE '2024-01-31', INTERVAL 1 MONTH)", "DATE '2024-02-29'"),
           moving("DATE_SUB", DATES, "Earlier by an interval.")
@@ -88,7 +89,8 @@ final class CalendarFunctions {
   private static Declaration moving(String name, String types, String summary) {
     int sign = name.endsWith("_ADD") ? 1 : -1;
     return function(name + "(x, INTERVAL n part)", summary)
-        .prepared(types + ", INTERVAL -> " + types, site -> CalendarKernels.add(site, name, sign));
+        .prepared(
+            types + ", INTERVAL_OF -> " + types, site -> CalendarKernels.add(site, name, sign));
   }
 
   private static Declaration measuring(String name, String types, String summary) {

@@ -114,11 +114,6 @@ final class CalendarKernels {
     return part;
   }
 
-  /// The operators `+` and `-` with an `INTERVAL`.
-  static Kernel addInterval(CallSite site, int sign) {
-    return add(site, "Adding an INTERVAL to a " + site.argumentTypes().getFirst(), sign);
-  }
-
   static Kernel add(CallSite site, String name, int sign) {
     ScalarType type = (ScalarType) site.resultType();
     DatePart part = step(site, 2, name, type);
@@ -171,7 +166,7 @@ final class CalendarKernels {
                     ValueText.format(type, Longs.box(type, values[row.index()]), ZoneOffset.UTC)));
   }
 
-  private static long addMonths(long value, long months, boolean isDate) {
+  static long addMonths(long value, long months, boolean isDate) {
     int day = isDate ? (int) value : Civil.dayOf(value);
     long target = Civil.month(day) + months;
     if (target < 0 || target > MAX_MONTHS) {

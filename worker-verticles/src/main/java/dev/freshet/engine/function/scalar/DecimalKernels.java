@@ -1,12 +1,14 @@
 package dev.freshet.engine.function.scalar;
 
 import static dev.freshet.storage.error.FreshetException.invalidQuery;
+import static dev.freshet.storage.type.ScalarType.BIGNUMERIC;
 import static dev.freshet.storage.type.ScalarType.INT64;
-import static dev.freshet.storage.type.ScalarType.NUMERIC;
 
 import dev.freshet.engine.function.Invocation;
 import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.type.BigNumerics;
 import dev.freshet.storage.type.Decimals;
+import dev.freshet.storage.type.Type;
 import dev.freshet.storage.vector.DecimalVector;
 import dev.freshet.storage.vector.FlatVector;
 import java.math.BigDecimal;
@@ -15,7 +17,8 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.function.BinaryOperator;
 
-/// NUMERIC arithmetic: on scaled longs while a batch fits in them, and exactly when it does not.
+/// Decimal arithmetic: on scaled longs while a batch of NUMERIC fits in them, and otherwise
+/// exactly.
 final class DecimalKernels {
   /// The high half of 10^38. A value whose high half is nearer zero than this is in range.
   private static final long HIGH_LIMIT =
@@ -40,6 +43,9 @@ final class DecimalKernels {
   }
 
   static FlatVector multiply(Invocation call) {
+    if (isBig(call)) {
+      return exactly(call, "*", BigDecimal::multiply);
+    }
     int size = call.size();
     DecimalVector left = call.decimals(0);
     DecimalVector right = call.decimals(1);
@@ -60,6 +66,9 @@ final class DecimalKernels {
   }
 
   static FlatVector divide(Invocation call) {
+    if (isBig(call)) {
+      return exactly(call, "/", (a, b) -> a.divide(b, BigNumerics.SCALE, RoundingMode.HALF_UP));
+    }
     DecimalVector right = call.decimals(1);
     long[] dividends =
         LongPair.atScale(call.decimals(0), Decimals.SCALE + right.scale(), call.allocator());
@@ -101,6 +110,9 @@ final class DecimalKernels {
   }
 
   private static FlatVector addWide(Invocation call, boolean subtract) {
+    if (isBig(call)) {
+      return addExactly(call, subtract);
+    }
     DecimalVector left = call.decimals(0);
     DecimalVector right = call.decimals(1);
     long[] lows = Results.newLongs(call);
@@ -115,26 +127,36 @@ final class DecimalKernels {
       highs[row] = left.wideHigh(row) + (right.wideHigh(row) ^ flip) + carry;
       // A sum that wraps around 128 bits also lands beyond the limit.
       if (IntegerKernels.magnitude(highs[row]) >= HIGH_LIMIT) {
-        return subtract
-            ? exactly(call, "-", BigDecimal::subtract)
-            : exactly(call, "+", BigDecimal::add);
+        return addExactly(call, subtract);
       }
     }
     return DecimalVector.wide(call.size(), lows, highs, null);
   }
 
+  private static FlatVector addExactly(Invocation call, boolean subtract) {
+    return subtract
+        ? exactly(call, "-", BigDecimal::subtract)
+        : exactly(call, "+", BigDecimal::add);
+  }
+
+  private static boolean isBig(Invocation call) {
+    return call.argument(0).type() == BIGNUMERIC;
+  }
+
   private static FlatVector exactly(
       Invocation call, String symbol, BinaryOperator<BigDecimal> operation) {
+    Type type = call.argument(0).type();
     return RowFunction.evaluate(
         call,
-        NUMERIC,
+        type,
         row -> {
           try {
-            return Decimals.normalize(operation.apply(row.decimal(0), row.decimal(1)));
+            return Decimals.normalize(type, operation.apply(row.decimal(0), row.decimal(1)));
           } catch (ArithmeticException _) {
             throw invalidQuery("division by zero: " + describe(row, symbol));
           } catch (FreshetException _) {
-            throw invalidQuery("numeric overflow: " + describe(row, symbol));
+            throw invalidQuery(
+                (isBig(call) ? "BIGNUMERIC" : "numeric") + " overflow: " + describe(row, symbol));
           }
         });
   }

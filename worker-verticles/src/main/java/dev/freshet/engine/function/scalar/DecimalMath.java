@@ -3,16 +3,16 @@ package dev.freshet.engine.function.scalar;
 import java.math.BigDecimal;
 import java.math.MathContext;
 
-/// Powers and logarithms to more digits than NUMERIC has. Each throws `ArithmeticException` for an
-/// argument outside its domain, or a result far out of range.
+/// Powers and logarithms to more digits than BIGNUMERIC has. Each throws `ArithmeticException` for
+/// an argument outside its domain, or a result far out of range.
 final class DecimalMath {
-  private static final MathContext DIGITS = new MathContext(64);
+  private static final MathContext DIGITS = new MathContext(100);
 
-  /// e to this power is above NUMERIC's range, and its inverse rounds to zero.
+  /// e to this power is above BIGNUMERIC's range, and its inverse rounds to zero.
   private static final BigDecimal MAX_EXPONENT = BigDecimal.valueOf(100);
 
   private static final int HALVINGS = 10;
-  private static final int TERMS = 36;
+  private static final int TERMS = 46;
   private static final BigDecimal MAX_WHOLE_POWER = BigDecimal.valueOf(1000);
 
   private DecimalMath() {}

@@ -3,9 +3,11 @@ package dev.freshet.engine.function.scalar;
 import dev.freshet.engine.function.CallSite;
 import dev.freshet.engine.function.Chapter;
 import dev.freshet.engine.function.Kernel;
+import dev.freshet.engine.function.OptionalParameter;
 import dev.freshet.engine.function.ScalarFunction;
 import dev.freshet.engine.function.ScalarFunction.Trait;
 import dev.freshet.engine.function.Signature;
+import dev.freshet.storage.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -13,6 +15,7 @@ import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /// Everything about one function: its names, its overloads and what the reference says of it.
 ///
@@ -23,6 +26,7 @@ final class Declaration {
   private final String summary;
   private final List<String> signatures = new ArrayList<>();
   private final List<ScalarFunction> overloads = new ArrayList<>();
+  private final List<OptionalParameter> optionalParameters = new ArrayList<>();
   private BiPredicate<Integer, Object> guard = (_, _) -> false;
   private String example = "";
   private String result = "";
@@ -53,6 +57,17 @@ final class Declaration {
     this.example = example;
     this.result = result;
     return this;
+  }
+
+  /// A parameter that a call may give at this position, or by name, or not at all.
+  Declaration optional(int position, String name, Type type, @Nullable Object fallback) {
+    optionalParameters.add(new OptionalParameter(name, position, type, fallback));
+    return this;
+  }
+
+  /// A parameter that a call may give only by name.
+  Declaration named(String name, Type type, @Nullable Object fallback) {
+    return optional(OptionalParameter.NAMED_ONLY, name, type, fallback);
   }
 
   /// Overloads whose kernel has no state.
@@ -88,6 +103,10 @@ final class Declaration {
 
   boolean isInfallibleIfLast(int index, Object literal) {
     return guard.test(index, literal);
+  }
+
+  List<OptionalParameter> optionalParameters() {
+    return List.copyOf(optionalParameters);
   }
 
   List<String> names() {

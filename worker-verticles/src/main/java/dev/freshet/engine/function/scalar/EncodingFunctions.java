@@ -3,17 +3,14 @@ package dev.freshet.engine.function.scalar;
 import static dev.freshet.engine.function.ScalarFunction.Trait.INFALLIBLE;
 import static dev.freshet.engine.function.ScalarFunction.Trait.VOLATILE;
 import static dev.freshet.engine.function.scalar.Declaration.function;
-import static dev.freshet.storage.error.FreshetException.invalidQuery;
 
 import dev.freshet.storage.type.Bytes;
-import dev.freshet.storage.type.ValueText;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
-import java.util.function.Function;
 
 /// Bytes as text, digests, and random identifiers.
 final class EncodingFunctions {
@@ -24,7 +21,7 @@ final class EncodingFunctions {
               .rows("BYTES -> STRING", row -> HexFormat.of().formatHex(row.bytes(0)), INFALLIBLE),
           function("FROM_HEX(text)", "The inverse of `TO_HEX`. An odd length gets a leading zero.")
               .example("FROM_HEX('415A')", "b'AZ'")
-              .rows("STRING -> BYTES", decoding("hexadecimal", EncodingFunctions::fromHex)),
+              .rows("STRING -> BYTES", decoding(BytesFormat.BASE16)),
           function("TO_BASE64(bytes)", "Base64, with padding.")
               .example("TO_BASE64(b'a')", "'YQ=='")
               .rows(
@@ -33,7 +30,13 @@ final class EncodingFunctions {
                   INFALLIBLE),
           function("FROM_BASE64(text)", "The inverse of `TO_BASE64`. Padding is optional.")
               .example("FROM_BASE64('YQ')", "b'a'")
-              .rows("STRING -> BYTES", decoding("base64", EncodingFunctions::fromBase64)),
+              .rows("STRING -> BYTES", decoding(BytesFormat.BASE64)),
+          function("TO_BASE32(bytes)", "Base32, with padding.")
+              .example("TO_BASE32(b'a')", "'ME======'")
+              .rows("BYTES -> STRING", row -> BytesFormat.BASE32.encode(row.bytes(0)), INFALLIBLE),
+          function("FROM_BASE32(text)", "The inverse of `TO_BASE32`.")
+              .example("FROM_BASE32('ME======')", "b'a'")
+              .rows("STRING -> BYTES", decoding(BytesFormat.BASE32)),
           digest("MD5", "MD5").example("TO_HEX(LEFT(MD5('abc'), 4))", "'90015098'"),
           digest("SHA1", "SHA-1").example("TO_HEX(LEFT(SHA1('abc'), 4))", "'a9993e36'"),
           digest("SHA256", "SHA-256").example("TO_HEX(LEFT(SHA256('abc'), 4))", "'ba7816bf'"),
@@ -44,23 +47,8 @@ final class EncodingFunctions {
 
   private EncodingFunctions() {}
 
-  private static byte[] fromHex(String text) {
-    return HexFormat.of().parseHex(text.length() % 2 == 0 ? text : "0" + text);
-  }
-
-  private static byte[] fromBase64(String text) {
-    return Base64.getDecoder().decode(text.replaceAll("\\s", ""));
-  }
-
-  private static RowFunction decoding(String encoding, Function<String, byte[]> decoder) {
-    return row -> {
-      try {
-        return new Bytes(decoder.apply(row.text(0)));
-      } catch (IllegalArgumentException _) {
-        throw invalidQuery(
-            "Failed to decode invalid " + encoding + " string: " + ValueText.excerpt(row.text(0)));
-      }
-    };
+  private static RowFunction decoding(BytesFormat format) {
+    return row -> new Bytes(format.decode(row.text(0)));
   }
 
   private static Declaration digest(String name, String algorithm) {

@@ -18,15 +18,17 @@ final class MathFunctions {
   private static final String FLOAT = "INT64|FLOAT64 -> FLOAT64";
   private static final String FLOATS = "INT64|FLOAT64, INT64|FLOAT64 -> FLOAT64";
   private static final String FLOAT_AND_DIGITS = "INT64|FLOAT64, INT64 -> FLOAT64";
-  private static final String DECIMAL = "NUMERIC -> NUMERIC";
-  private static final String DECIMALS = "NUMERIC, NUMERIC -> NUMERIC";
+  private static final String DECIMAL = "NUMERIC|BIGNUMERIC -> NUMERIC|BIGNUMERIC";
+  private static final String DECIMALS =
+      "NUMERIC|BIGNUMERIC, NUMERIC|BIGNUMERIC -> NUMERIC|BIGNUMERIC";
 
   static final List<Declaration> ALL =
       List.of(
           function("ABS(x)", "The distance from zero.")
               .example("ABS(-11)", "11")
               .on("INT64 -> INT64", IntegerKernels::abs)
-              .rows(DECIMAL, row -> row.decimal(0).abs(), INFALLIBLE)
+              .rows("NUMERIC -> NUMERIC", row -> row.decimal(0).abs(), INFALLIBLE)
+              .rows("BIGNUMERIC -> BIGNUMERIC", row -> row.decimal(0).abs())
               .on("FLOAT64 -> FLOAT64", FloatKernels.unary("ABS", Math::abs), INFALLIBLE),
           function("SIGN(x)", "-1, 0 or 1.")
               .example("SIGN(-11)", "-1")
@@ -42,13 +44,20 @@ final class MathFunctions {
               .example("ROUND(1234.5, -2)", "1200.0")
               .on(FLOAT, FloatKernels.unary("ROUND", Rounding::halfAway), INFALLIBLE)
               .on(FLOAT_AND_DIGITS, Rounding.floats("ROUND", RoundingMode.HALF_UP))
-              .on("NUMERIC, INT64? -> NUMERIC", Rounding.decimals(RoundingMode.HALF_UP))
-              .rows("NUMERIC, INT64, STRING -> NUMERIC", Rounding::withNamedMode),
+              .on(
+                  "NUMERIC|BIGNUMERIC, INT64? -> NUMERIC|BIGNUMERIC",
+                  Rounding.decimals(RoundingMode.HALF_UP))
+              .rows(
+                  "NUMERIC|BIGNUMERIC, INT64, STRING -> NUMERIC|BIGNUMERIC",
+                  Rounding::withNamedMode),
           function("TRUNC(x[, digits])", "Rounds toward zero.")
               .example("TRUNC(-2.78, 1)", "-2.7")
               .on(FLOAT, FloatKernels.unary("TRUNC", Rounding::towardZero), INFALLIBLE)
               .on(FLOAT_AND_DIGITS, Rounding.floats("TRUNC", RoundingMode.DOWN), INFALLIBLE)
-              .on("NUMERIC, INT64? -> NUMERIC", Rounding.decimals(RoundingMode.DOWN), INFALLIBLE),
+              .on(
+                  "NUMERIC|BIGNUMERIC, INT64? -> NUMERIC|BIGNUMERIC",
+                  Rounding.decimals(RoundingMode.DOWN),
+                  INFALLIBLE),
           function("CEIL(x)", "Rounds up.")
               .alias("ceiling")
               .example("CEIL(-2.5)", "-2.0")

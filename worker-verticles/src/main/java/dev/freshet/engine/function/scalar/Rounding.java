@@ -1,9 +1,9 @@
 package dev.freshet.engine.function.scalar;
 
 import static dev.freshet.storage.error.FreshetException.invalidQuery;
-import static dev.freshet.storage.type.ScalarType.NUMERIC;
 
 import dev.freshet.engine.function.Kernel;
+import dev.freshet.storage.type.BigNumerics;
 import dev.freshet.storage.type.Decimals;
 import dev.freshet.storage.type.ValueText;
 import java.math.BigDecimal;
@@ -44,8 +44,7 @@ final class Rounding {
   }
 
   static Kernel decimals(RoundingMode mode) {
-    RowFunction body = row -> round(row, mode);
-    return body.kernel(NUMERIC);
+    return call -> RowFunction.evaluate(call, call.argument(0).type(), row -> round(row, mode));
   }
 
   static BigDecimal withNamedMode(Row row) {
@@ -57,7 +56,7 @@ final class Rounding {
   }
 
   private static BigDecimal round(Row row, RoundingMode mode) {
-    return row.decimal(0).setScale(Math.min(clamp(row.integer(1, 0)), Decimals.SCALE), mode);
+    return row.decimal(0).setScale(Math.min(clamp(row.integer(1, 0)), BigNumerics.SCALE), mode);
   }
 
   private static double round(double x, int digits, RoundingMode mode) {

@@ -4,7 +4,10 @@ import static dev.freshet.storage.type.ScalarType.STRING;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.freshet.engine.function.Invocation;
+import dev.freshet.storage.type.Interval;
+import dev.freshet.storage.type.JsonValue;
 import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.type.Type;
 import dev.freshet.storage.type.ValueText;
@@ -12,6 +15,7 @@ import dev.freshet.storage.vector.BytesVector;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /// One row of a call's arguments, as a [RowFunction] sees it.
 record Row(Invocation call, int index) {
@@ -27,6 +31,23 @@ record Row(Invocation call, int index) {
   /// An argument, boxed.
   Object value(int argument) {
     return call.argument(argument).value(index);
+  }
+
+  /// Only a function that sees NULLs need ask.
+  boolean isNull(int argument) {
+    return call.argument(argument).isNull(index);
+  }
+
+  @Nullable Object nullable(int argument) {
+    return call.argument(argument).get(index);
+  }
+
+  Interval interval(int argument) {
+    return (Interval) value(argument);
+  }
+
+  JsonNode json(int argument) {
+    return ((JsonValue) value(argument)).tree();
   }
 
   /// An INT64, or a date or time as its vector holds it.

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.freshet.engine.function.Invocation;
 import dev.freshet.engine.function.Kernel;
 import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.error.Reason;
 import dev.freshet.storage.type.ArrayType;
 import dev.freshet.storage.type.Bytes;
 import dev.freshet.storage.type.JsonValue;
@@ -38,6 +39,9 @@ interface RowFunction {
         bytes += roughBytes(value);
         values.append(boxed(result, value));
       } catch (FreshetException failure) {
+        if (failure.reason() == Reason.NOT_IMPLEMENTED) {
+          throw failure; // SAFE. must not turn it into a NULL.
+        }
         call.fail(row, failure);
         values.appendNull();
       }

@@ -7,6 +7,7 @@ import dev.freshet.engine.function.CallSite;
 import dev.freshet.engine.function.Chapter;
 import dev.freshet.engine.function.Kernel;
 import dev.freshet.engine.function.Operators;
+import dev.freshet.engine.function.OptionalParameter;
 import dev.freshet.engine.function.ScalarFunction;
 import dev.freshet.engine.function.ScalarFunction.Trait;
 import dev.freshet.engine.function.Signature;
@@ -36,7 +37,11 @@ public final class ScalarFunctions {
           new Family("Making dates and times", TemporalFunctions.ALL),
           new Family("Calendar arithmetic", CalendarFunctions.ALL),
           new Family("Dates and times as text", TemporalTextFunctions.ALL),
-          new Family("Arrays", ArrayFunctions.ALL));
+          new Family("Intervals", IntervalFunctions.ALL),
+          new Family("Arrays", ArrayFunctions.ALL),
+          new Family("Reading JSON", JsonFunctions.ALL),
+          new Family("Making and changing JSON", JsonEditFunctions.ALL),
+          new Family("Conversions", ConversionFunctions.ALL));
 
   private static final Map<String, Declaration> BY_NAME =
       FAMILIES.stream()
@@ -50,6 +55,11 @@ public final class ScalarFunctions {
   public static List<ScalarFunction> overloads(String name) {
     Declaration declaration = BY_NAME.get(name);
     return declaration == null ? List.of() : declaration.overloads();
+  }
+
+  public static List<OptionalParameter> optionalParameters(String name) {
+    Declaration declaration = BY_NAME.get(name);
+    return declaration == null ? List.of() : declaration.optionalParameters();
   }
 
   public static Set<String> names() {
@@ -68,6 +78,8 @@ public final class ScalarFunctions {
             Casts.isInfallible(from, result) ? Set.of(INFALLIBLE) : Set.of(),
             site -> Casts.kernel(from, result, site.environment()));
       }
+      case Operators.FORMATTED_CAST ->
+          settled(name, argumentTypes, result, Set.of(), FormattedCasts::kernel);
       case Operators.ARRAY ->
           constructor(name, argumentTypes, result, ArrayKernels.of((ArrayType) result));
       case Operators.STRUCT ->
@@ -96,6 +108,11 @@ public final class ScalarFunctions {
     return Casts.isAllowed(from, to);
   }
 
+  /// Whether such a CAST may have a FORMAT.
+  public static boolean canCastWithFormat(Type from, Type to) {
+    return FormattedCasts.isAllowed(from, to);
+  }
+
   /// The scalar functions' part of the reference.
   public static List<Chapter> chapters() {
     return FAMILIES.stream()
@@ -104,8 +121,9 @@ public final class ScalarFunctions {
   }
 
   private static ScalarFunction declared(String name, List<Type> argumentTypes) {
+    int required = argumentTypes.size() - optionalParameters(name).size();
     for (ScalarFunction overload : overloads(name)) {
-      if (overload.signature().takes(argumentTypes)) {
+      if (overload.signature().takes(argumentTypes.subList(0, required))) {
         return overload;
       }
     }

@@ -5,7 +5,6 @@ import static dev.freshet.storage.type.Longs.MICROS_PER_DAY;
 import static dev.freshet.storage.type.ScalarType.DATE;
 import static dev.freshet.storage.type.ScalarType.FLOAT64;
 import static dev.freshet.storage.type.ScalarType.INT64;
-import static dev.freshet.storage.type.ScalarType.NUMERIC;
 import static dev.freshet.storage.type.ScalarType.TIMESTAMP;
 
 import dev.freshet.engine.function.CallSite;
@@ -13,6 +12,7 @@ import dev.freshet.engine.function.Invocation;
 import dev.freshet.engine.function.Kernel;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.type.ArrayType;
+import dev.freshet.storage.type.Decimals;
 import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.vector.ArrayVector;
 import dev.freshet.storage.vector.FlatVector;
@@ -136,7 +136,7 @@ final class Sequences {
   }
 
   private static void checkCount(Row row, double strides) {
-    boolean isBoxed = row.type(0) == NUMERIC || row.type(0) == FLOAT64;
+    boolean isBoxed = Decimals.isDecimal(row.type(0)) || row.type(0) == FLOAT64;
     int limit = isBoxed ? Limits.MAX_GENERATED_FRACTIONS : Limits.MAX_GENERATED_ELEMENTS;
     if (strides >= limit) {
       throw invalidQuery(

@@ -38,10 +38,11 @@ final class TemporalTextFunctions {
               .example(
                   "PARSE_TIMESTAMP('%F %T%z', '2024-01-01 09:00:00+0900')",
                   "TIMESTAMP '2024-01-01 00:00:00'"),
-          function("STRING(x[, zone])", "A date or time as CAST writes it.")
+          function("STRING(x[, zone])", "A date or time as CAST writes it, or a JSON string.")
               .example("STRING(TIMESTAMP '2024-01-01', '+01')", "'2024-01-01 01:00:00+01'")
               .preparedRows("TIMESTAMP, STRING? -> STRING", TemporalTextFunctions::canonical)
-              .preparedRows("DATE|DATETIME|TIME -> STRING", TemporalTextFunctions::canonical));
+              .preparedRows("DATE|DATETIME|TIME -> STRING", TemporalTextFunctions::canonical)
+              .rows("JSON -> STRING", row -> JsonConversions.toText(row.json(0))));
 
   private TemporalTextFunctions() {}
 
