@@ -59,7 +59,7 @@ public final class JobService implements AutoCloseable {
         new JobHistory(segments.store(), membership, HistoryBounds.USUAL, clock, packs::flush);
     results = new StoredResults(catalog, segments, packs, history::flushOthers, clock);
     running = new RunningJobs(history);
-    runner = new StatementRunner(catalog, segments, mixer);
+    runner = new StatementRunner(catalog, segments, mixer, history, results);
     fileJobs = new FileJobs(catalog, segments, mixer, results);
   }
 

@@ -1,5 +1,6 @@
 package dev.freshet.server.job;
 
+import dev.freshet.server.history.JobSpec;
 import dev.freshet.server.mixer.QueryEvent;
 import dev.freshet.server.mixer.Reporting;
 import dev.freshet.server.statement.Cancellation;
@@ -57,6 +58,7 @@ final class ScriptRun {
     List<Statement> statements = SqlParser.parseScript(request.sql());
     var context =
         new StatementContext(
+            JobSpec.ANONYMOUS,
             request.project(),
             request.defaultDataset(),
             Parameters.read(request.parameters()),

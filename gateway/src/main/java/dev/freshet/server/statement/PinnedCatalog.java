@@ -1,6 +1,9 @@
 package dev.freshet.server.statement;
 
+import dev.freshet.server.information.InformationSchema;
+import dev.freshet.server.result.StoredResults;
 import dev.freshet.sql.analysis.CatalogView;
+import dev.freshet.sql.analysis.SystemTable;
 import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.catalog.Dataset;
 import dev.freshet.storage.table.DatasetName;
@@ -15,13 +18,20 @@ import java.util.Optional;
 /// The catalog as one statement sees it: each dataset stays at the version first read.
 final class PinnedCatalog implements CatalogView {
   private final Catalog catalog;
+  private final InformationSchema information;
+  private final StoredResults results;
+  private final String user;
   private final Map<DatasetName, Optional<Dataset>> pinned = new HashMap<>();
   private final Map<Moment, Optional<Dataset>> past = new HashMap<>();
 
   private record Moment(DatasetName dataset, Instant time) {}
 
-  PinnedCatalog(Catalog catalog) {
+  PinnedCatalog(
+      Catalog catalog, InformationSchema information, StoredResults results, String user) {
     this.catalog = catalog;
+    this.information = information;
+    this.results = results;
+    this.user = user;
   }
 
   @Override
@@ -31,6 +41,11 @@ final class PinnedCatalog implements CatalogView {
 
   @Override
   public Optional<Entity> find(TableName name) {
+    if (StoredResults.isResult(name)) {
+      // A small result becomes a table only now, and no result ever changes.
+      results.materialize(name);
+      pinned.remove(name.dataset());
+    }
     return pin(name.dataset()).flatMap(dataset -> dataset.find(name.table()));
   }
 
@@ -44,6 +59,11 @@ final class PinnedCatalog implements CatalogView {
   @Override
   public List<Entity> entities(DatasetName dataset) {
     return pin(dataset).map(Dataset::entities).orElse(List.of());
+  }
+
+  @Override
+  public SystemTable describe(SystemTable.Name name) {
+    return information.read(name, user, this::pin);
   }
 
   Optional<Dataset> pin(DatasetName dataset) {

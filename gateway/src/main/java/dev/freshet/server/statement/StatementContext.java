@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /// What all the statements of a script share.
 public record StatementContext(
+    String user,
     String project,
     @Nullable DatasetName defaultDataset,
     Parameters parameters,

@@ -2,8 +2,11 @@ package dev.freshet.server.statement;
 
 import dev.freshet.engine.function.Environment;
 import dev.freshet.engine.plan.Step;
+import dev.freshet.server.history.JobRecords;
+import dev.freshet.server.information.InformationSchema;
 import dev.freshet.server.mixer.Mixer;
 import dev.freshet.server.mixer.Reporting;
+import dev.freshet.server.result.StoredResults;
 import dev.freshet.sql.analysis.AnalysisContext;
 import dev.freshet.sql.analysis.Analyzer;
 import dev.freshet.sql.analysis.BoundAlteration;
@@ -26,12 +29,17 @@ import java.time.Instant;
 /// Analyzes, plans and carries out statements. It blocks, and any number of threads may share it.
 public final class StatementRunner {
   private final Catalog catalog;
+  private final InformationSchema information;
+  private final StoredResults results;
   private final Planner planner;
   private final Mixer mixer;
   private final BlobStore store;
   private final Contention contention = new Contention();
 
-  public StatementRunner(Catalog catalog, Segments segments, Mixer mixer) {
+  public StatementRunner(
+      Catalog catalog, Segments segments, Mixer mixer, JobRecords jobs, StoredResults results) {
+    this.information = new InformationSchema(catalog, segments, jobs);
+    this.results = results;
     this.catalog = catalog;
     this.planner = new Planner(segments);
     this.mixer = mixer;
@@ -45,7 +53,8 @@ public final class StatementRunner {
     var queries = new Queries(planner, mixer, environment, context);
     try (Contention.Attempts attempts = contention.begin(context.cancellation())) {
       while (true) {
-        var workspace = new Workspace(catalog, store);
+        var pinned = new PinnedCatalog(catalog, information, results, context.user());
+        var workspace = new Workspace(catalog, store, pinned);
         BoundStatement bound = analyze(statement, workspace, context, environment);
         context.cancellation().check();
         if (bound instanceof BoundManipulation.Write write

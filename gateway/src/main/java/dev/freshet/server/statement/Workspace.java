@@ -16,10 +16,10 @@ final class Workspace {
   private final BlobStore store;
   private final PinnedCatalog pinned;
 
-  Workspace(Catalog catalog, BlobStore store) {
+  Workspace(Catalog catalog, BlobStore store, PinnedCatalog pinned) {
     this.catalog = catalog;
     this.store = store;
-    this.pinned = new PinnedCatalog(catalog);
+    this.pinned = pinned;
   }
 
   CatalogView view() {

@@ -10,9 +10,12 @@ import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.TableName;
 import java.util.List;
+import java.util.Optional;
 
 /// Completes the paths of datasets and tables with a statement's defaults, and looks them up.
 record CatalogNames(AnalysisContext context) {
+  private static final List<String> META_TABLES = List.of("__TABLES__", "__TABLES_SUMMARY__");
+
   DatasetName dataset(Path path) {
     List<String> parts = checked(path, 2, "dataset");
     return new DatasetName(parts.size() == 2 ? parts.getFirst() : project(), parts.getLast());
@@ -20,6 +23,9 @@ record CatalogNames(AnalysisContext context) {
 
   TableName table(Path path) {
     refuseUnbuilt(path);
+    if (system(path).isPresent()) {
+      throw FreshetException.invalid(path + " can only be queried").at(path.position());
+    }
     List<String> parts = checked(path, 3, "table");
     if (parts.size() > 1) {
       Path dataset = new Path(path.position(), parts.subList(0, parts.size() - 1));
@@ -32,6 +38,20 @@ record CatalogNames(AnalysisContext context) {
           .at(path.position());
     }
     return dataset.table(parts.getFirst());
+  }
+
+  /// The path as the name of a view of INFORMATION_SCHEMA or of `__TABLES__`, if it is one.
+  Optional<SystemTable.Name> system(Path path) {
+    List<String> parts = path.parts();
+    int last = parts.size() - 1;
+    boolean inSchema = last > 0 && parts.get(last - 1).equalsIgnoreCase("INFORMATION_SCHEMA");
+    if (!inSchema && !META_TABLES.contains(parts.getLast())) {
+      return Optional.empty();
+    }
+    checked(path, inSchema ? 4 : 3, "table");
+    List<String> qualifiers = parts.subList(0, inSchema ? last - 1 : last);
+    return Optional.of(
+        new SystemTable.Name(qualifiers, parts.getLast(), project(), context.defaultDataset()));
   }
 
   Entity find(Path path) {
@@ -59,17 +79,8 @@ record CatalogNames(AnalysisContext context) {
   }
 
   private static void refuseUnbuilt(Path path) {
-    String table = path.parts().getLast();
-    String feature = null;
-    if (path.parts().stream().anyMatch("INFORMATION_SCHEMA"::equalsIgnoreCase)) {
-      feature = "INFORMATION_SCHEMA";
-    } else if (table.equals("__TABLES__") || table.equals("__TABLES_SUMMARY__")) {
-      feature = table;
-    } else if (path.parts().getFirst().equalsIgnoreCase("_SESSION")) {
-      feature = "temporary tables";
-    }
-    if (feature != null) {
-      throw notImplemented(feature).at(path.position());
+    if (path.parts().getFirst().equalsIgnoreCase("_SESSION")) {
+      throw notImplemented("temporary tables").at(path.position());
     }
   }
 }

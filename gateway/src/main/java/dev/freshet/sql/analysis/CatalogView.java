@@ -20,4 +20,10 @@ public interface CatalogView {
 
   /// A dataset's tables and views, by name. None if there is no such dataset.
   List<Entity> entities(DatasetName dataset);
+
+  /// Reads a view of INFORMATION_SCHEMA.
+  ///
+  /// @throws dev.freshet.storage.error.FreshetException if there is no such view, or no such
+  ///   dataset
+  SystemTable describe(SystemTable.Name name);
 }

@@ -24,6 +24,7 @@ import dev.freshet.storage.type.ScalarType;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// Binds what the catalog has under a name in a FROM clause.
@@ -39,6 +40,11 @@ record TableBinder(Analysis analysis) {
   }
 
   Scanned bind(PathItem item) {
+    Optional<SystemTable.Name> system = analysis.names().system(item.path());
+    if (system.isPresent()) {
+      refuseModifiers(item, "a view");
+      return Scanned.of(rowsOf(analysis.context().catalog().describe(system.get())));
+    }
     if (item.path().parts().getLast().endsWith("*")) {
       refuseModifiers(item, "a wildcard table");
       return new WildcardBinder(this).bind(item.path());
@@ -95,6 +101,14 @@ record TableBinder(Analysis analysis) {
                 partitioning, columns.get(stored.indexOf(HiddenColumns.INGESTION_TIME)))
             : List.of(),
         columns.subList(shown.size(), shown.size() + extra.size()));
+  }
+
+  private BoundQuery rowsOf(SystemTable table) {
+    List<Output> outputs =
+        Lists.map(
+            table.fields(), it -> Output.of(it.name(), analysis.newColumn(it.name(), it.type())));
+    Relation rows = new Relation.Values(Lists.map(outputs, Output::column), table.rows());
+    return new BoundQuery(rows, outputs, false, List.of());
   }
 
   private Instant time(SqlExpression asOf) {

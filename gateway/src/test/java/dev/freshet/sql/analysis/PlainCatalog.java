@@ -18,4 +18,9 @@ public interface PlainCatalog extends CatalogView {
   default List<Entity> entities(DatasetName dataset) {
     throw new UnsupportedOperationException();
   }
+
+  @Override
+  default SystemTable describe(SystemTable.Name name) {
+    throw new UnsupportedOperationException();
+  }
 }

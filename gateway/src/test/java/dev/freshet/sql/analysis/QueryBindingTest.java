@@ -88,7 +88,6 @@ class QueryBindingTest {
           SELECT 1 LIMIT -1 -> LIMIT expects a non-negative integer literal or parameter at [1:16]
           SELECT 1 FROM Orders -> Not found: Table local:shop.Orders at [1:15]
           SELECT 1 FROM a-1.b.c -> Not found: Dataset a-1:b at [1:15]
-          SELECT 1 FROM shop.INFORMATION_SCHEMA.TABLES -> Not implemented: INFORMATION_SCHEMA at [1:15]
           """)
   void saysWhatIsWrong(String sql, String message) {
     assertThatThrownBy(() -> shop.run(sql)).hasMessage(message);
