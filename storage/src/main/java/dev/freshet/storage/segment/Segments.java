@@ -8,6 +8,8 @@ import dev.freshet.storage.blob.BlobStore;
 import dev.freshet.storage.blob.DiskCache;
 import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.TableColumn;
+import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -30,6 +32,7 @@ public final class Segments {
 
   private final BlobStore store;
   private final boolean distant;
+  private final Mappings mappings = new Mappings();
   private final LoadingCache<DataFile, Segment> open;
   private final Cache<ColumnInFiles, byte[]> unions =
       Caffeine.newBuilder()
@@ -61,7 +64,7 @@ public final class Segments {
             .weigher((DataFile _, Segment one) -> Math.max(one.weight(), MIN_CHARGE))
             .build(
                 file -> {
-                  Blob blob = store.open(file.key());
+                  Blob blob = openBlob(file);
                   return new Segment(file, blob, parts.apply(file.key(), blob), decoder);
                 });
   }
@@ -77,6 +80,31 @@ public final class Segments {
   /// Lets go of a file that no table has any more. The disk cache drops its parts as they age.
   public void forget(DataFile file) {
     open.invalidate(file);
+  }
+
+  /// Lets go of the mapped files that a clean-up has deleted, which frees their space.
+  public void releaseDeleted() {
+    mappings.releaseDeleted(store, this::forget);
+  }
+
+  private Blob openBlob(DataFile file) {
+    try {
+      Blob blob = store.open(file.key());
+      if (!distant) {
+        mappings.add(file, blob);
+      }
+      return blob;
+    } catch (UncheckedIOException e) {
+      if (e.getCause() instanceof NoSuchFileException) {
+        throw new UncheckedIOException(
+            "Segment "
+                + file.key()
+                + " is gone: the statement has outlasted its dataset's retention window,"
+                + " or the store has lost the file",
+            e.getCause());
+      }
+      throw e;
+    }
   }
 
   /// Opens these files and reads their statistics side by side, if the store is far away. A caller

@@ -3,6 +3,7 @@ package dev.freshet.storage.upkeep;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.freshet.storage.catalog.Catalog;
+import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.table.DatasetName;
 import java.time.Duration;
 import java.util.Set;
@@ -24,10 +25,12 @@ public final class Background implements AutoCloseable {
   /// Finds what other nodes have committed, what this one has come to own, and what a crash left.
   private static final Duration SWEEP_EVERY = Duration.ofSeconds(30);
 
+  private static final Duration RELEASE_EVERY = Duration.ofMinutes(1);
   private static final Duration TICK = Duration.ofSeconds(1);
   private static final Duration MAX_STOP = Duration.ofSeconds(30);
 
   private final Catalog catalog;
+  private final Segments segments;
   private final Upkeep upkeep;
   private final Predicate<DatasetName> isOwned;
   private final Predicate<DatasetName> keepsOrder;
@@ -39,10 +42,12 @@ public final class Background implements AutoCloseable {
   /// Starts nothing yet. A dataset for which `keepsOrder` holds is cleaned up, but never compacted.
   public Background(
       Catalog catalog,
+      Segments segments,
       Upkeep upkeep,
       Predicate<DatasetName> isOwned,
       Predicate<DatasetName> keepsOrder) {
     this.catalog = catalog;
+    this.segments = segments;
     this.upkeep = upkeep;
     this.isOwned = isOwned;
     this.keepsOrder = keepsOrder;
@@ -52,6 +57,7 @@ public final class Background implements AutoCloseable {
     catalog.onCommit(name -> wake(name, AFTER_COMMIT));
     repeat(() -> guarded("list the datasets", this::sweep), SWEEP_EVERY);
     repeat(this::cleanUp, TICK);
+    repeat(() -> guarded("release deleted files", segments::releaseDeleted), RELEASE_EVERY);
   }
 
   /// Stops the steps under way, and waits for them.
