@@ -37,9 +37,11 @@ final class ChunkDecoder {
 
   private record EncodedDictionary(ScalarType type, Bytes bytes) {}
 
-  /// A reader for a column or a field that was added after the segment was written.
-  static ValueReader allNull(Type type) {
-    FlatVector value = ConstantVector.of(type, null, 1).value();
+  /// A reader for a column or a field that was added after the segment was written. It gives what a
+  /// stored NULL would, which for an ARRAY is an empty one.
+  static ValueReader absent(Type type) {
+    FlatVector value =
+        ConstantVector.of(type, type instanceof ArrayType ? List.of() : null, 1).value();
     return (_, rows, _) -> new ConstantVector(rows.size(), value);
   }
 
@@ -83,7 +85,7 @@ final class ChunkDecoder {
       }
       index += ChunkEncoder.partCount(field.type());
     }
-    return allNull(wanted.type());
+    return absent(wanted.type());
   }
 
   private ValueReader openScalar(ByteBuffer in, ScalarType type) {

@@ -45,11 +45,12 @@ record ColumnIndex(ArrayVector bounds, ColumnStatistics statistics) {
             fields.get(5)));
   }
 
-  /// The index of a column that a segment lacks: no parts, and nothing but NULL.
+  /// The index of a column that a segment lacks: no parts, and nothing but NULL or empty arrays.
   static ColumnIndex absent(Type column, List<Footer.Range> ranges) {
     VectorBuilder rows = VectorBuilder.of(type(column));
     for (Footer.Range range : ranges) {
-      rows.append(Arrays.asList(List.of(), null, null, (long) range.rows(), 0L, null));
+      long nulls = column instanceof ArrayType ? 0 : range.rows();
+      rows.append(Arrays.asList(List.of(), null, null, nulls, 0L, null));
     }
     return of((StructVector) rows.build(), ranges.size());
   }

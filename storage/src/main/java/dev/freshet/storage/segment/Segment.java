@@ -23,7 +23,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/// An open segment. Thread-safe. A column that it lacks reads as NULL.
+/// An open segment. Thread-safe. A column that it lacks reads as NULL, or as an empty ARRAY.
 ///
 /// Its rows lie in *ranges*, each of one partition and within one row group. Tombstones have the
 /// positions after the last range, and only [#read] gives them.
@@ -131,7 +131,7 @@ public final class Segment {
     int size = firstRow(directory.groupEnd(range)) - origin;
     Footer.Column stored = columns.get(column.id());
     if (stored == null) {
-      return new ChunkReader(ChunkDecoder.allNull(column.type()), 0, origin, size);
+      return new ChunkReader(ChunkDecoder.absent(column.type()), 0, origin, size);
     }
     long[] bounds = bounds(range, column);
     long bytes = bounds[bounds.length - 1] - bounds[0];

@@ -140,9 +140,7 @@ public final class SchemaChanges {
       checkParts(path, partsOf(old), partsOf(now), mayWiden);
       return;
     }
-    boolean widens =
-        mayWiden && NUMBERS.contains(from) && NUMBERS.indexOf(to) > NUMBERS.indexOf(from);
-    if (!sameShape || !(from.equals(to) || widens)) {
+    if (!sameShape || !(from.equals(to) || (mayWiden && widens(from, to)))) {
       throw invalid(
           "Field %s has changed type from %s to %s".formatted(path, old.type(), now.type()));
     }
@@ -164,6 +162,11 @@ public final class SchemaChanges {
       checkField(path + "." + name, old.get(i), now.get(i), mayWiden);
     }
     now.stream().skip(old.size()).forEach(added -> checkAdded(path + "." + added.name(), added));
+  }
+
+  private static boolean widens(Type from, Type to) {
+    return (NUMBERS.contains(from) && NUMBERS.indexOf(to) > NUMBERS.indexOf(from))
+        || (from == ScalarType.DATE && to == ScalarType.DATETIME);
   }
 
   private static boolean holdsAll(Field old, Field now) {
