@@ -159,7 +159,7 @@ public record Destination(
 
   void requireInPartition(Entity.Table written) {
     long outside = written.liveRows() - options.name().rows(segments, written).count();
-    if (outside > 0) {
+    if (options.partition() != null && outside > 0) {
       throw FreshetException.invalid(
           "Some rows belong to other partitions than the destination partition %s: %s of %s"
               .formatted(options.partition(), outside, written.liveRows()));

@@ -19,18 +19,22 @@ public record JobRecord(JobSpec spec, String gateway, long createdMillis, @Nulla
   ///
   /// @param statistics BigQuery's `statistics.query`, `.load`, `.copy` or `.extract`, by the job's
   ///   kind. Nobody changes it.
-  /// @param result the table that holds a query's rows
   /// @param streamed whether it had rows that went to its client alone
   public record Ending(
       long millis,
       JsonNode statistics,
-      @Nullable TableName result,
+      @Nullable Result result,
       boolean streamed,
       @Nullable Failure failure) {
     public static Ending failed(long millis, FreshetException failure) {
       return new Ending(millis, Json.object(), null, false, Failure.of(failure));
     }
   }
+
+  /// The table that holds a query's rows.
+  ///
+  /// @param version for a user's table, which may change, its dataset's just after the query
+  public record Result(TableName table, @Nullable Long version) {}
 
   /// BigQuery's `errorResult`.
   ///

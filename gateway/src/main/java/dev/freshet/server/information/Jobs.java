@@ -106,7 +106,8 @@ final class Jobs {
 
   private static @Nullable Object destination(JobRecord job) {
     JobRecord.Ending ending = job.ending();
-    TableName result = ending == null ? null : ending.result();
+    JobRecord.Result stored = ending == null ? null : ending.result();
+    TableName result = stored == null ? null : stored.table();
     if (result != null) {
       return List.of(result.dataset().project(), result.dataset().dataset(), result.table());
     }

@@ -1,6 +1,7 @@
 package dev.freshet.server.job;
 
 import dev.freshet.server.mixer.StageStats;
+import dev.freshet.server.statement.Effect;
 import dev.freshet.sql.planning.PlannedQuery;
 import dev.freshet.storage.table.TableName;
 import java.time.Duration;
@@ -10,17 +11,22 @@ import org.jspecify.annotations.Nullable;
 /// What a script did. The costs are sums over its statements; the rest describes the last one.
 ///
 /// @param statementType BigQuery's name for the kind of statement, or SCRIPT for several
-/// @param affectedRows for DML
+/// @param effect for DML and DDL
 /// @param stageInputs for each stage, the ids of those that feed it
 public record JobStats(
     String statementType,
     long totalRows,
-    @Nullable Long affectedRows,
+    @Nullable Effect effect,
     Duration elapsed,
     Cost cost,
     List<TableName> referencedTables,
     List<StageStats> stages,
     List<List<Integer>> stageInputs) {
+
+  /// For DML.
+  public @Nullable Long affectedRows() {
+    return effect instanceof Effect.Dml dml ? dml.affectedRows() : null;
+  }
 
   /// What was read and moved.
   ///

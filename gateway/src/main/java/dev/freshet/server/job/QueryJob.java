@@ -2,12 +2,12 @@ package dev.freshet.server.job;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.freshet.server.destination.DestinationOptions;
+import dev.freshet.server.history.JobRecord;
 import dev.freshet.server.job.RunningJobs.Ticket;
 import dev.freshet.server.result.ResultWriter;
 import dev.freshet.server.result.StoredResults;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.table.Field;
-import dev.freshet.storage.table.TableName;
 import dev.freshet.storage.vector.Batch;
 import io.reactivex.rxjava3.core.Flowable;
 import java.util.List;
@@ -66,15 +66,19 @@ final class QueryJob {
         : schema.declared();
   }
 
-  private @Nullable TableName result() {
+  private JobRecord.@Nullable Result result() {
+    if (results == null) {
+      return null;
+    }
     DestinationOptions destination = request.controls().destination();
     if (destination != null) {
-      return destination.name().spelled();
+      Long version = results.version(destination.table().dataset());
+      return new JobRecord.Result(destination.name().spelled(), version);
     }
-    if (results != null && request.controls().dryRun() && !schema.fields().isEmpty()) {
-      return results.unusedName(request.project());
+    if (request.controls().dryRun() && !schema.fields().isEmpty()) {
+      return new JobRecord.Result(results.unusedName(request.project()), null);
     }
-    return rows == null ? null : rows.finish();
+    return rows == null ? null : new JobRecord.Result(rows.finish(), null);
   }
 
   private FreshetException fail(Throwable failure) {

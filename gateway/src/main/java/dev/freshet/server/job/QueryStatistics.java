@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.freshet.server.destination.Decorated;
 import dev.freshet.server.json.Json;
 import dev.freshet.server.json.RestSchema;
+import dev.freshet.server.statement.Effect;
 import dev.freshet.storage.table.Field;
 import dev.freshet.storage.table.TableName;
 import java.util.List;
@@ -29,12 +30,32 @@ final class QueryStatistics {
     for (TableName table : stats.referencedTables()) {
       json.withArrayProperty("referencedTables").add(Decorated.reference(table));
     }
-    Long rows = stats.affectedRows();
-    if (rows != null) {
-      json.put("numDmlAffectedRows", rows.toString());
-      json.putObject("dmlStats").put("insertedRowCount", rows.toString());
+    switch (stats.effect()) {
+      case null -> {}
+      case Effect.Dml dml -> putDml(json, dml);
+      case Effect.Ddl ddl -> putDdl(json, ddl);
     }
     QueryPlanResource.put(json, stats);
     return json;
+  }
+
+  private static void putDml(ObjectNode json, Effect.Dml dml) {
+    json.put("numDmlAffectedRows", Long.toString(dml.affectedRows()));
+    json.putObject("dmlStats")
+        .put("insertedRowCount", Long.toString(dml.inserted()))
+        .put("updatedRowCount", Long.toString(dml.updated()))
+        .put("deletedRowCount", Long.toString(dml.deleted()));
+  }
+
+  private static void putDdl(ObjectNode json, Effect.Ddl ddl) {
+    json.put("ddlOperationPerformed", ddl.operation().name());
+    String table = ddl.table();
+    if (table == null) {
+      json.putObject("ddlTargetDataset")
+          .put("projectId", ddl.dataset().project())
+          .put("datasetId", ddl.dataset().dataset());
+    } else {
+      json.set("ddlTargetTable", Decorated.reference(ddl.dataset().table(table)));
+    }
   }
 }

@@ -7,7 +7,6 @@ import dev.freshet.server.history.JobSpec;
 import dev.freshet.server.statement.Cancellation;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
-import dev.freshet.storage.table.TableName;
 import io.reactivex.rxjava3.disposables.Disposable;
 import io.reactivex.rxjava3.schedulers.Schedulers;
 import java.util.HashSet;
@@ -89,7 +88,7 @@ final class RunningJobs {
       return ended;
     }
 
-    void succeed(JsonNode statistics, @Nullable TableName result, boolean streamed) {
+    void succeed(JsonNode statistics, JobRecord.@Nullable Result result, boolean streamed) {
       end(new JobRecord.Ending(System.currentTimeMillis(), statistics, result, streamed, null));
     }
 

@@ -4,14 +4,13 @@ import dev.freshet.server.history.JobSpec;
 import dev.freshet.server.mixer.QueryEvent;
 import dev.freshet.server.mixer.Reporting;
 import dev.freshet.server.statement.Cancellation;
-import dev.freshet.server.statement.Controls;
+import dev.freshet.server.statement.Effect;
 import dev.freshet.server.statement.Execution;
 import dev.freshet.server.statement.Parameters;
 import dev.freshet.server.statement.StatementContext;
 import dev.freshet.server.statement.StatementRunner;
 import dev.freshet.server.statement.Usage;
 import dev.freshet.sql.planning.PlannedQuery;
-import dev.freshet.sql.syntax.Manipulation;
 import dev.freshet.sql.syntax.SqlParser;
 import dev.freshet.sql.syntax.Statement;
 import dev.freshet.storage.error.FreshetException;
@@ -52,9 +51,6 @@ final class ScriptRun {
 
   /// Blocks until only the last statement's result is left to compute, and returns its events.
   Flowable<JobEvent> start() {
-    if (!request.controls().equals(Controls.NONE)) {
-      throw FreshetException.notImplemented("dryRun, maximumBytesBilled and destinationTable");
-    }
     List<Statement> statements = SqlParser.parseScript(request.sql());
     var context =
         new StatementContext(
@@ -78,9 +74,7 @@ final class ScriptRun {
     try {
       for (Statement next : statements.subList(1, statements.size())) {
         Execution execution = runner.run(statement, context, Reporting.NONE);
-        if (request.controls().dryRun()
-            && !(statement instanceof Statement.QueryStatement
-                || statement instanceof Manipulation)) {
+        if (request.controls().dryRun() && execution.effect() instanceof Effect.Ddl) {
           return events(execution, "SCRIPT"); // What follows may need what this would have made.
         }
         // Nobody sees this result, but its errors count.
@@ -134,7 +128,7 @@ final class ScriptRun {
                 new JobStats(
                     statementType,
                     totalRows,
-                    execution.affectedRows(),
+                    execution.effect(),
                     elapsed,
                     cost,
                     usage.tables(),
@@ -149,6 +143,9 @@ final class ScriptRun {
   }
 
   private void addCost(Execution execution, QueryEvent.Done done) {
+    if (execution.effect() instanceof Effect.Dml dml) {
+      usage.refer(dml.table());
+    }
     PlannedQuery plan = execution.plan();
     if (plan != null) {
       cost = cost.plus(plan, done.stages());

@@ -3,6 +3,7 @@ package dev.freshet.server.result;
 import dev.freshet.server.destination.Decorated;
 import dev.freshet.server.destination.Destination;
 import dev.freshet.storage.catalog.Catalog;
+import dev.freshet.storage.catalog.Dataset;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
 import dev.freshet.storage.segment.Segments;
@@ -18,6 +19,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /// Writes and reads results. Thread-safe, and its methods block.
 ///
@@ -66,8 +68,15 @@ public final class StoredResults {
     return new DatasetName(project, DATASET).table(ResultNames.create(clock.millis()));
   }
 
+  /// A dataset's newest version, if it exists.
+  public @Nullable Long version(DatasetName dataset) {
+    return catalog.dataset(dataset).map(Dataset::version).orElse(null);
+  }
+
   /// Reads a result or a destination table from row `start`. A page may stop short of `maxRows`.
-  public Page read(TableName name, long start, long maxRows) {
+  ///
+  /// Compaction moves a table's rows, so pages come from `version` for as long as that is kept.
+  public Page read(TableName name, @Nullable Long version, long start, long maxRows) {
     Optional<SmallResult> small = small(name);
     if (small.isPresent()) {
       Batch all = small.get().rows();
@@ -77,7 +86,12 @@ public final class StoredResults {
       return new Page(small.get().fields(), all.size(), rows);
     }
     Decorated decorated = Decorated.of(name);
-    if (!(find(decorated.table()).orElse(null) instanceof Entity.Table table)) {
+    Optional<Entity> found =
+        Optional.ofNullable(version)
+            .flatMap(pinned -> catalog.version(name.dataset(), pinned))
+            .flatMap(dataset -> dataset.find(decorated.table().table()))
+            .or(() -> find(decorated.table()));
+    if (!(found.orElse(null) instanceof Entity.Table table)) {
       String why = isResult(name) ? ". The result has expired: run the query again" : "";
       throw new FreshetException(Reason.NOT_FOUND, "Not found: Table " + name + why);
     }

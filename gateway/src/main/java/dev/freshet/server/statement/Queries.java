@@ -19,7 +19,7 @@ record Queries(Planner planner, Mixer mixer, Environment environment, StatementC
   Execution select(Query query, Reporting reporting) {
     List<Member> shards = mixer.shards();
     PlannedQuery plan = planner.plan(query, target(shards));
-    return new Execution("SELECT", query.fields(), mixer.run(plan, shards, reporting), plan);
+    return new Execution("SELECT", query.fields(), run(query, plan, shards, reporting), plan);
   }
 
   Execution explain(Query query) {
@@ -32,8 +32,7 @@ record Queries(Planner planner, Mixer mixer, Environment environment, StatementC
     List<Member> shards = mixer.shards();
     ExplainedQuery explained = planner.explain(query, target(shards));
     Flowable<QueryEvent> report =
-        mixer
-            .run(explained.query(), shards, Reporting.NONE)
+        run(query, explained.query(), shards, Reporting.NONE)
             .ofType(QueryEvent.Done.class)
             .concatMap(done -> PlanReport.of(explained, done.stages()));
     return new Execution("EXPLAIN", PlanReport.FIELDS, report, explained.query());
@@ -43,9 +42,20 @@ record Queries(Planner planner, Mixer mixer, Environment environment, StatementC
   PlannedQuery write(Query rows, Step.Write step, StagedFiles staged) {
     List<Member> shards = mixer.shards();
     PlannedQuery plan = planner.planWrite(rows, step, target(shards));
-    staged.collect(context.cancellation().guard(mixer.run(plan, shards, Reporting.NONE)));
+    staged.collect(context.cancellation().guard(run(rows, plan, shards, Reporting.NONE)));
     context.cancellation().check();
     return plan;
+  }
+
+  /// Every plan starts here, unless it costs too much or this is a dry run.
+  private Flowable<QueryEvent> run(
+      Query query, PlannedQuery plan, List<Member> shards, Reporting reporting) {
+    context.usage().refer(query.root());
+    if (context.controls().dryRun()) {
+      return Flowable.just(new QueryEvent.Done(List.of()));
+    }
+    context.usage().afford(plan);
+    return mixer.run(plan, shards, reporting);
   }
 
   private Target target(List<Member> shards) {

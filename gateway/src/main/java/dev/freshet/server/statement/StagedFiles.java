@@ -9,6 +9,7 @@ import dev.freshet.storage.catalog.Conflict;
 import dev.freshet.storage.catalog.Transaction;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
+import dev.freshet.storage.segment.TableWriter;
 import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.vector.Batch;
@@ -50,6 +51,23 @@ public final class StagedFiles implements AutoCloseable {
             stages = done.stages();
           }
         });
+  }
+
+  /// Runs a plan that gives rows, and writes them here, on this thread.
+  void collect(Flowable<QueryEvent> query, TableWriter writer, long maxBufferBytes) {
+    query.blockingForEach(
+        event -> {
+          if (event instanceof QueryEvent.Rows(Batch rows)) {
+            writer.append(rows);
+            if (writer.retainedBytes() > maxBufferBytes) {
+              writer.flush();
+            }
+          } else if (event instanceof QueryEvent.Done done) {
+            stages = done.stages();
+          }
+        },
+        1);
+    files.addAll(writer.finish());
   }
 
   public List<DataFile> files() {

@@ -2,6 +2,8 @@ package dev.freshet.server.statement;
 
 import dev.freshet.engine.function.Environment;
 import dev.freshet.engine.plan.Step;
+import dev.freshet.server.destination.Destination;
+import dev.freshet.server.destination.DestinationOptions;
 import dev.freshet.server.history.JobRecords;
 import dev.freshet.server.information.InformationSchema;
 import dev.freshet.server.mixer.Mixer;
@@ -19,7 +21,6 @@ import dev.freshet.sql.analysis.BoundStatement.Select;
 import dev.freshet.sql.planning.Planner;
 import dev.freshet.sql.relation.Query;
 import dev.freshet.sql.syntax.Statement;
-import dev.freshet.storage.blob.BlobStore;
 import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.catalog.Conflict;
 import dev.freshet.storage.error.FreshetException;
@@ -33,7 +34,7 @@ public final class StatementRunner {
   private final StoredResults results;
   private final Planner planner;
   private final Mixer mixer;
-  private final BlobStore store;
+  private final Segments segments;
   private final Contention contention = new Contention();
 
   public StatementRunner(
@@ -43,21 +44,26 @@ public final class StatementRunner {
     this.catalog = catalog;
     this.planner = new Planner(segments);
     this.mixer = mixer;
-    this.store = segments.store();
+    this.segments = segments;
   }
 
   /// Returns once a change is durable, or a query is planned. A change that conflicts with another
   /// starts again from its text, on a newer snapshot.
   public Execution run(Statement statement, StatementContext context, Reporting reporting) {
     Environment environment = Environment.of(context.timeZone(), Instant.now());
+    boolean dryRun = context.controls().dryRun();
     var queries = new Queries(planner, mixer, environment, context);
     try (Contention.Attempts attempts = contention.begin(context.cancellation())) {
       while (true) {
         var pinned = new PinnedCatalog(catalog, information, results, context.user());
-        var workspace = new Workspace(catalog, store, pinned);
+        var workspace = new Workspace(catalog, segments.store(), pinned, dryRun);
         BoundStatement bound = analyze(statement, workspace, context, environment);
         context.cancellation().check();
-        if (bound instanceof BoundManipulation.Write write
+        if (dryRun && !hasDryRun(bound)) {
+          throw FreshetException.notImplemented("a dry run of " + bound.statementType());
+        }
+        if (!dryRun
+            && bound instanceof BoundManipulation.Write write
             && write.step().removes() != Step.Removes.NOTHING
             && attempts.waitsForTurn(write.table())) {
           continue;
@@ -84,8 +90,23 @@ public final class StatementRunner {
             environment));
   }
 
-  private static Execution execute(
+  /// Whether it has no effect but through [Queries] and [Workspace], which a dry run holds back.
+  private static boolean hasDryRun(BoundStatement bound) {
+    return bound instanceof Select
+        || bound instanceof Explain
+        || bound instanceof ExplainAnalyze
+        || bound instanceof BoundDefinition
+        || bound instanceof BoundManipulation
+        || (bound instanceof BoundAlteration && !(bound instanceof BoundAlteration.Optimize));
+  }
+
+  private Execution execute(
       BoundStatement bound, Workspace workspace, Queries queries, Reporting reporting) {
+    DestinationOptions table = queries.context().controls().destination();
+    if (table != null) {
+      return new QueryDestination(workspace, queries, Destination.find(catalog, segments, table))
+          .run(bound);
+    }
     return switch (bound) {
       case Select(Query query) -> queries.select(query, reporting);
       case Explain(BoundStatement explained) -> queries.explain(queryOf(explained));

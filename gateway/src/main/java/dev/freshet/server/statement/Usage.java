@@ -1,10 +1,11 @@
 package dev.freshet.server.statement;
 
 import dev.freshet.sql.planning.PlannedQuery;
+import dev.freshet.sql.relation.Relation;
+import dev.freshet.sql.relation.Relations;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
 import dev.freshet.storage.table.TableName;
-import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -20,7 +21,7 @@ public final class Usage {
   }
 
   /// Refuses a plan, before it reads anything, if it would pass the limit.
-  PlannedQuery afford(PlannedQuery plan) {
+  void afford(PlannedQuery plan) {
     long needed = bytes + plan.bytesProcessed();
     if (needed > maxBytes) {
       throw new FreshetException(
@@ -28,7 +29,6 @@ public final class Usage {
           "Query exceeded limit for bytes billed: %s. %s or higher required."
               .formatted(maxBytes, needed));
     }
-    return plan;
   }
 
   /// Counts a statement that has ended.
@@ -36,11 +36,18 @@ public final class Usage {
     bytes += plan.bytesProcessed();
   }
 
-  void refer(Collection<TableName> more) {
-    tables.addAll(more);
+  void refer(Relation relation) {
+    if (relation instanceof Relation.Scan scan) {
+      refer(scan.table().name());
+    }
+    Relations.inputs(relation).forEach(this::refer);
   }
 
-  /// The tables that its statements name, also through views.
+  public void refer(TableName table) {
+    tables.add(table);
+  }
+
+  /// The tables that its statements read or change, also through views.
   public List<TableName> tables() {
     return List.copyOf(tables);
   }

@@ -7,6 +7,7 @@ import dev.freshet.storage.blob.BlobStore;
 import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.catalog.Transaction;
 import dev.freshet.storage.table.DatasetName;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 
@@ -15,8 +16,10 @@ final class Workspace {
   private final Catalog catalog;
   private final BlobStore store;
   private final PinnedCatalog pinned;
+  private final boolean dryRun;
 
-  Workspace(Catalog catalog, BlobStore store, PinnedCatalog pinned) {
+  Workspace(Catalog catalog, BlobStore store, PinnedCatalog pinned, boolean dryRun) {
+    this.dryRun = dryRun;
     this.catalog = catalog;
     this.store = store;
     this.pinned = pinned;
@@ -35,9 +38,22 @@ final class Workspace {
     return new StagedFiles(store);
   }
 
-  /// As [Catalog#update].
+  /// As [Catalog#update]. A dry run does the work, to hear what is refused, and commits nothing.
   <T> T commit(DatasetName dataset, Function<Transaction, T> work) {
-    return catalog.update(dataset, work);
+    if (!dryRun) {
+      return catalog.update(dataset, work);
+    }
+    var result = new AtomicReference<T>();
+    try {
+      return catalog.update(
+          dataset,
+          transaction -> {
+            result.set(work.apply(transaction));
+            throw new CancellationException();
+          });
+    } catch (CancellationException _) {
+      return requireNonNull(result.get());
+    }
   }
 
   /// The same for work that adds staged files to a table, unless it is skipped.

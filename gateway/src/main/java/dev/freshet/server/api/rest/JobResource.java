@@ -8,7 +8,6 @@ import dev.freshet.server.history.JobRecord;
 import dev.freshet.server.history.JobSpec;
 import dev.freshet.server.json.Json;
 import dev.freshet.storage.error.FreshetException;
-import dev.freshet.storage.table.TableName;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -121,7 +120,9 @@ final class JobResource {
   /// dbt finds there the table that a CREATE TABLE AS made.
   private static JsonNode destination(JobRecord job) {
     JobRecord.Ending ending = job.ending();
-    TableName result = ending == null ? null : ending.result();
-    return result == null ? job.statistics().path("ddlTargetTable") : Decorated.reference(result);
+    JobRecord.Result result = ending == null ? null : ending.result();
+    return result == null
+        ? job.statistics().path("ddlTargetTable")
+        : Decorated.reference(result.table());
   }
 }

@@ -31,14 +31,7 @@ final class JobRoutes {
     if (spec.isDryRun()) {
       return page.of(dryRun(spec), service.results(), reply);
     }
-    try {
-      var _ = service.submit(spec, QueryConfiguration.read(spec), request.hasNonNull("requestId"));
-    } catch (FreshetException refused) {
-      // A request that is sent again finds the job that it started the first time.
-      if (refused.reason() != Reason.DUPLICATE) {
-        throw refused;
-      }
-    }
+    startOnce(spec, request.hasNonNull("requestId"));
     JobResource.putCreationReason(reply.put("queryId", spec.id()), spec);
     return page.of(history.await(spec.key(), page.patience()), service.results(), reply);
   }
@@ -89,6 +82,34 @@ final class JobRoutes {
   /// The job once it has ended, or as it is after a brief wait.
   ObjectNode soon(JobKey key, Call call) throws InterruptedException {
     return JobResource.of(history.await(key, JobResource.BRIEF_WAIT), call);
+  }
+
+  /// A request that is sent again finds the job that it started, unless the node was too busy for
+  /// that one to do anything. A script's failure has a position, and may follow its changes.
+  private void startOnce(JobSpec spec, boolean mayExist) {
+    if (start(spec, mayExist)) {
+      return;
+    }
+    FreshetException failure = history.get(spec.key()).failure();
+    if (failure != null
+        && failure.reason() == Reason.RATE_LIMIT_EXCEEDED
+        && failure.position() == null) {
+      history.delete(spec.key());
+      start(spec, true);
+    }
+  }
+
+  /// Returns false if the id is taken.
+  private boolean start(JobSpec spec, boolean mayExist) {
+    try {
+      var _ = service.submit(spec, QueryConfiguration.read(spec), mayExist);
+      return true;
+    } catch (FreshetException refused) {
+      if (refused.reason() != Reason.DUPLICATE) {
+        throw refused;
+      }
+      return false;
+    }
   }
 
   /// There is no job to carry a dry run's failure, so it is the request's.

@@ -8,7 +8,6 @@ import dev.freshet.server.json.RestSchema;
 import dev.freshet.server.result.StoredResults;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
-import dev.freshet.storage.table.TableName;
 import dev.freshet.storage.vector.Batch;
 import java.time.Duration;
 
@@ -54,7 +53,7 @@ record ResultPage(long start, long maxRows, RowEncoding encoding, Duration patie
         "cacheHit",
         "numDmlAffectedRows",
         "dmlStats");
-    TableName result = ending.result();
+    JobRecord.Result result = ending.result();
     if (spec.isDryRun()) {
       return Reply.json(json);
     }
@@ -65,7 +64,7 @@ record ResultPage(long start, long maxRows, RowEncoding encoding, Duration patie
     }
     return result == null
         ? Reply.json(json.put("totalRows", "0"))
-        : page(results.read(result, start, maxRows), json);
+        : page(results.read(result.table(), result.version(), start, maxRows), json);
   }
 
   private Reply page(StoredResults.Page page, ObjectNode json) {

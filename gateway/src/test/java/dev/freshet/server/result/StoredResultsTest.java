@@ -1,0 +1,109 @@
+package dev.freshet.server.result;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.freshet.storage.blob.BlobStore;
+import dev.freshet.storage.blob.DirectoryStore;
+import dev.freshet.storage.catalog.Catalog;
+import dev.freshet.storage.segment.Segments;
+import dev.freshet.storage.table.Entity;
+import dev.freshet.storage.table.Field;
+import dev.freshet.storage.table.TableName;
+import dev.freshet.storage.type.ScalarType;
+import dev.freshet.storage.vector.Batch;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StoredResultsTest {
+  private static final List<Field> FIELDS = List.of(Field.of("n", ScalarType.INT64));
+
+  @TempDir Path directory;
+  private Instant now = Instant.now();
+  private BlobStore store;
+  private Catalog catalog;
+  private ResultPacks packs;
+  private StoredResults results;
+
+  @BeforeEach
+  void open() {
+    store = new DirectoryStore(directory);
+    catalog = new Catalog(store, () -> now, Runnable::run);
+    packs = new ResultPacks(store, () -> now);
+    results = new StoredResults(catalog, new Segments(store), packs, () -> {}, () -> now);
+  }
+
+  @Test
+  void aSmallResultIsReadyBeforeTheStoreIsTouchedAndOtherGatewaysCanAskForIt() {
+    TableName name = write(10);
+    assertThat(store.list("")).isEmpty();
+
+    var elsewhere = new ResultPacks(store, () -> now);
+    var other = new StoredResults(catalog, new Segments(store), elsewhere, packs::flush, () -> now);
+    assertThat(values(other.read(name, null, 7, 2))).containsExactly(valueAt(7), valueAt(8));
+  }
+
+  @Test
+  void aLargeResultKeepsItsOrder() {
+    TableName name = write(100_000);
+
+    assertThat(store.list("jobs/")).isEmpty();
+    assertThat(values(results.read(name, null, 0, Long.MAX_VALUE)))
+        .isEqualTo(IntStream.range(0, 100_000).mapToObj(StoredResultsTest::valueAt).toList());
+  }
+
+  @Test
+  void resultsThatCannotWaitInMemoryAreWrittenAtOnce() {
+    List<TableName> names = Stream.generate(() -> write(50_000)).limit(12).toList();
+
+    assertThat(catalog.dataset(names.getLast().dataset()).orElseThrow().entities())
+        .extracting(Entity::name)
+        .contains(names.getLast())
+        .doesNotContain(names.getFirst());
+  }
+
+  @Test
+  void resultsExpire() {
+    List<TableName> names = List.of(write(1), write(100_000));
+    results.materialize(names.getFirst());
+    packs.flush();
+    now = now.plus(StoredResults.LIFETIME).plusSeconds(1);
+    packs.flush();
+
+    assertThat(store.list("jobs/")).isEmpty();
+    for (TableName name : names) {
+      assertThatThrownBy(() -> results.read(name, null, 0, 1)).hasMessageContaining("has expired");
+    }
+  }
+
+  private TableName write(int rows) {
+    try (ResultWriter writer = results.writer("p", FIELDS)) {
+      for (int from = 0; from < rows; from += Batch.ROWS) {
+        writer.append(
+            Batch.of(
+                List.of(ScalarType.INT64),
+                IntStream.range(from, Math.min(rows, from + Batch.ROWS))
+                    .mapToObj(row -> List.of(valueAt(row)))
+                    .toList()));
+      }
+      return writer.finish();
+    }
+  }
+
+  /// So few values that a writer would gain by sorting them.
+  private static Object valueAt(int row) {
+    return row % 3L;
+  }
+
+  private static List<Object> values(StoredResults.Page page) {
+    return page.rows().stream()
+        .flatMap(batch -> IntStream.range(0, batch.size()).mapToObj(batch.column(0)::get))
+        .toList();
+  }
+}
