@@ -1,5 +1,7 @@
 package dev.freshet.storage.change;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.segment.Partitions;
 import dev.freshet.storage.table.Constraints;
@@ -104,13 +106,12 @@ public final class RowChecks {
   }
 
   private void checkPartition(String wanted) {
-    Partitioning by = layout.partitioning();
-    if (by == null) {
-      throw FreshetException.invalid(
-          "Table " + rows.table() + " is not partitioned, so it takes no partition decorator");
-    }
-    if (by instanceof Partitioning.ByTime time && by.byIngestionTime()) {
-      Decorators.start(time.unit(), wanted);
+    Partitioning by = requireNonNull(layout.partitioning());
+    if (by.byIngestionTime()) {
+      if (!Character.isDigit(wanted.charAt(0))) {
+        throw FreshetException.invalid(
+            "Rows cannot be given the ingestion time of partition " + wanted);
+      }
       return;
     }
     TableColumn column = layout.column(by.columnId()).orElseThrow();

@@ -8,6 +8,7 @@ import dev.freshet.storage.blob.BlobStore;
 import dev.freshet.storage.catalog.Transaction;
 import dev.freshet.storage.key.KeyIndex;
 import dev.freshet.storage.key.Keys;
+import dev.freshet.storage.segment.PartitionIds;
 import dev.freshet.storage.segment.TableWriter;
 import dev.freshet.storage.table.Constraints;
 import dev.freshet.storage.table.DataFile;
@@ -163,7 +164,7 @@ final class TableMerge {
         int end = start + part.rows().values().size();
         String partition = part.rows().partition();
         if (partition != null) {
-          Arrays.fill(times, start, end, Longs.unbox(Decorators.start(by.unit(), partition)));
+          Arrays.fill(times, start, end, Longs.unbox(PartitionIds.startTime(partition)));
         }
         start = end;
       }

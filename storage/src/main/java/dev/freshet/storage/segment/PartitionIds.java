@@ -22,7 +22,7 @@ public final class PartitionIds {
   private PartitionIds() {}
 
   /// The table's partitioning, which has a partition `id`.
-  static Partitioning check(Entity.Table table, String id) {
+  public static Partitioning check(Entity.Table table, String id) {
     Partitioning partitioning = table.layout().partitioning();
     if (partitioning == null) {
       throw FreshetException.invalid(

@@ -25,19 +25,22 @@ public final class Replies {
 
   /// Answers with the failure's status and BigQuery's error body.
   public static void error(HttpServerResponse response, FreshetException failure) {
-    int code = failure.reason().httpStatus();
+    json(response.setStatusCode(failure.reason().httpStatus()), errorBody(failure));
+  }
+
+  public static ObjectNode errorBody(FreshetException failure) {
     ObjectNode body = Json.object();
     ObjectNode error = errorProto(failure).put("domain", "global");
     if (error.has("location")) {
       error.put("locationType", "parameter");
     }
     body.putObject("error")
-        .put("code", code)
+        .put("code", failure.reason().httpStatus())
         .put("message", failure.getMessage())
         .put("status", status(failure.reason()))
         .putArray("errors")
         .add(error);
-    json(response.setStatusCode(code), body);
+    return body;
   }
 
   /// BigQuery's `ErrorProto`.

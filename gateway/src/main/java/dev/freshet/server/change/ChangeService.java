@@ -1,0 +1,61 @@
+package dev.freshet.server.change;
+
+import dev.freshet.shard.owner.OwnerClient;
+import dev.freshet.storage.catalog.Catalog;
+import dev.freshet.storage.catalog.Dataset;
+import dev.freshet.storage.change.BadRow;
+import dev.freshet.storage.change.ChangeRequest;
+import dev.freshet.storage.change.Outcome;
+import dev.freshet.storage.change.RowChecks;
+import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.error.Reason;
+import dev.freshet.storage.table.DatasetName;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+
+/// Checks requests' rows, and has their dataset's owner commit them. Every method blocks.
+public final class ChangeService {
+  /// Room for a request, which is given back once it has been answered.
+  public interface Credit extends AutoCloseable {
+    @Override
+    void close();
+  }
+
+  private final Catalog catalog;
+  private final OwnerClient owners;
+  private final int creditBytes;
+  private final Semaphore credit;
+
+  /// @param creditBytes how large all the requests in progress may be, as they were sent
+  public ChangeService(Catalog catalog, OwnerClient owners, int creditBytes) {
+    this.catalog = catalog;
+    this.owners = owners;
+    this.creditBytes = creditBytes;
+    this.credit = new Semaphore(creditBytes, true);
+  }
+
+  /// Waits for room for a request of at most this size. An API asks before it reads the request, so
+  /// that a sender who is too fast waits at its own socket.
+  public Credit admit(int bytes) throws InterruptedException {
+    int taken = Math.min(bytes, creditBytes);
+    credit.acquire(taken);
+    return () -> credit.release(taken);
+  }
+
+  /// The newest version, for whose tables' layouts the rows are made.
+  public Dataset dataset(DatasetName name) {
+    return catalog
+        .dataset(name)
+        .orElseThrow(() -> new FreshetException(Reason.NOT_FOUND, "Not found: Dataset " + name));
+  }
+
+  /// Applies all of a request or none. It throws where the outcome would be [Outcome.Failed].
+  public Outcome apply(ChangeRequest request) throws InterruptedException {
+    List<BadRow> bad = RowChecks.of(request);
+    Outcome outcome = bad.isEmpty() ? owners.submit(request) : new Outcome.Refused(bad);
+    if (outcome instanceof Outcome.Failed failed) {
+      throw failed.exception();
+    }
+    return outcome;
+  }
+}
