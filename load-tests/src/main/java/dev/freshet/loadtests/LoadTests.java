@@ -16,6 +16,8 @@ import picocli.CommandLine.ScopeType;
       FuzzCommand.class,
       ChaosCommand.class,
       ScalingCommand.class,
+      BoundsCommand.class,
+      PartialsCommand.class,
       MemoryCommand.class
     })
 public final class LoadTests {

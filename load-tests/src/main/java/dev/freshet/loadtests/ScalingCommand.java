@@ -3,6 +3,9 @@ package dev.freshet.loadtests;
 import dev.freshet.loadtests.benchmark.Contest;
 import dev.freshet.loadtests.benchmark.Timing;
 import dev.freshet.loadtests.benchmark.Workload.Query;
+import dev.freshet.loadtests.client.Client;
+import dev.freshet.loadtests.client.Result;
+import dev.freshet.loadtests.oracle.Answers;
 import dev.freshet.loadtests.process.Checkout;
 import dev.freshet.loadtests.process.Cluster;
 import dev.freshet.loadtests.tpch.Tpch;
@@ -11,7 +14,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -30,7 +35,10 @@ final class ScalingCommand implements Callable<Integer> {
   @Option(names = "--query", description = "The query's number.")
   int number = 1;
 
-  @Option(names = "--runs", description = "Untimed runs on each cluster, and then as many timed.")
+  @Option(names = "--warmups", description = "Untimed runs on each cluster.")
+  int warmups = 20;
+
+  @Option(names = "--runs", description = "Timed runs on each.")
   int runs = 15;
 
   @Override
@@ -42,18 +50,24 @@ final class ScalingCommand implements Callable<Integer> {
       try (Cluster cluster = Cluster.withWorkers(workers, store, ONE_THREAD);
           Contest contest = new Contest(tpch, cluster.gateway(), Checkout.dataFolder(), 2)) {
         contest.load();
+        List<List<@Nullable Object>> answer = contest.duckDb().query(query.sql());
         for (int core = 0; core < workers; core++) {
           cluster.servers().get(1 + core).process().pinTo(core);
         }
-        List<Contest.Round> rounds = new ArrayList<>();
-        while (rounds.size() < 2 * runs) {
-          rounds.add(contest.run(query));
-          if (rounds.getLast().difference().isPresent()) {
-            System.out.println("The answer is wrong: " + rounds.getLast().difference().get());
+        List<Long> nanos = new ArrayList<>();
+        while (nanos.size() < warmups + runs) {
+          long start = System.nanoTime();
+          Result result =
+              cluster.gateway().query(Client.message(query.sql()).put("dataset", tpch.name()));
+          nanos.add(System.nanoTime() - start);
+          Optional<String> difference = Answers.differenceInOrder(result.rows(), answer);
+          if (difference.isPresent()) {
+            System.out.println("The answer is wrong: " + difference.get());
             return 1;
           }
         }
-        millis[workers - 1] = Timing.of(rounds.subList(runs, 2 * runs)).freshetMillis();
+        millis[workers - 1] =
+            Timing.medianMillis(nanos.subList(warmups, nanos.size()), each -> each);
       }
     }
     System.out.printf(

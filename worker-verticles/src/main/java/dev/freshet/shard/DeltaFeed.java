@@ -39,12 +39,14 @@ public final class DeltaFeed implements Feed {
 
   private final Inbox inbox;
   private final Ledger ledger;
+  private final DeltaWatch watch;
   private final MemoryPool.Charge charge;
   private final Map<Endpoint, Queue<Batch>> held = new HashMap<>();
   private Queue<Batch> claimed = new ArrayDeque<>();
   private List<Integer> splits = new ArrayList<>();
 
-  public DeltaFeed(Inbox inbox, Ledger ledger, MemoryPool memory) {
+  public DeltaFeed(Inbox inbox, Ledger ledger, DeltaWatch watch, MemoryPool memory) {
+    this.watch = watch;
     this.inbox = inbox;
     this.ledger = ledger;
     this.charge = memory.charge("partial aggregates");
@@ -68,6 +70,8 @@ public final class DeltaFeed implements Feed {
       held.remove(delivery.from());
       if (ledger.claim(delivery.splits())) {
         claimed = delta;
+        delta.forEach(states -> watch.add(delivery.from(), states, List.of()));
+        watch.add(delivery.from(), Batch.EMPTY, delivery.splits());
         splits.addAll(delivery.splits());
       } else {
         charge.add(-delta.stream().mapToLong(Batch::retainedBytes).sum());

@@ -11,9 +11,11 @@ import org.jspecify.annotations.Nullable;
 /// Feeds a lane from its inboxes, each to its end before the next.
 public final class InboxFeed implements Feed {
   private final Deque<Inbox> inboxes;
+  private final DeltaWatch watch;
   private List<Integer> splits = new ArrayList<>();
 
-  public InboxFeed(List<Inbox> inboxes) {
+  public InboxFeed(List<Inbox> inboxes, DeltaWatch watch) {
+    this.watch = watch;
     this.inboxes = new ArrayDeque<>(inboxes);
   }
 
@@ -27,6 +29,7 @@ public final class InboxFeed implements Feed {
       return null;
     }
     splits.addAll(delivery.splits());
+    watch.add(delivery.from(), delivery.rows(), delivery.splits());
     return delivery.rows();
   }
 

@@ -3,6 +3,7 @@ package dev.freshet.shard;
 import dev.freshet.cluster.exchange.Inbox;
 import dev.freshet.engine.operator.BuildCollector;
 import dev.freshet.engine.operator.BuildSide;
+import dev.freshet.engine.plan.JoinKind;
 import dev.freshet.engine.plan.Stage;
 import dev.freshet.engine.plan.Step;
 import dev.freshet.engine.task.Task;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /// Gathers a join's build side on one node, once for all the node's lanes.
 final class JoinBuild extends Task {
+  private final ShardQuery query;
+  private final Step.Join join;
   private final Set<Integer> filteredKeys;
   private final int probingLanes;
   private final boolean splitsMayRerun;
@@ -28,6 +31,8 @@ final class JoinBuild extends Task {
   JoinBuild(ShardQuery query, Stage stage, Step.Join join, Set<Integer> filteredKeys) {
     super(query.tasks());
     QueryResources resources = query.resources().forTask();
+    this.query = query;
+    this.join = join;
     this.filteredKeys = filteredKeys;
     this.probingLanes = query.laneCount(stage);
     this.splitsMayRerun = query.topology().rerunnableStage().filter(stage::equals).isPresent();
@@ -65,7 +70,14 @@ final class JoinBuild extends Task {
     if (!inbox.isExhausted()) {
       return Status.WAITING;
     }
-    side = rows.finish(filteredKeys, probingLanes, this::wakeLanes);
+    BuildSide built = rows.finish(filteredKeys, probingLanes, this::wakeLanes);
+    if (query.sendsDeltas()) {
+      boolean pairsRows = join.kind() == JoinKind.INNER || join.kind() == JoinKind.LEFT;
+      query.report(
+          new Report.Built(
+              query.id(), join.build(), built.isSpilled(), pairsRows && !built.isUnique()));
+    }
+    side = built;
     wakeLanes();
     return Status.DONE;
   }

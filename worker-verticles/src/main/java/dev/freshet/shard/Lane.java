@@ -68,7 +68,7 @@ final class Lane extends Task {
           context ->
               new SplitFeed(splits, SplitReader.of(stage.source(), context), query.counters());
     } else {
-      Feed opened = resources.openFeed(stage, number, DeltaFeed.Ledger.OPEN, this);
+      Feed opened = resources.openFeed(stage, number, DeltaFeed.Ledger.OPEN, DeltaWatch.NONE, this);
       feed = opened;
       feeds = _ -> opened;
     }

@@ -137,6 +137,10 @@ public final class NodeRuntime {
         exchanges);
   }
 
+  public Segments segments() {
+    return segments;
+  }
+
   public Membership membership() {
     return membership;
   }

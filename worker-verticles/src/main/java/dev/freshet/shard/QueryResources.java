@@ -34,7 +34,8 @@ public record QueryResources(
   }
 
   /// The feed of a lane whose stage reads no splits. `ledger` counts deltas, if it reads any.
-  public Feed openFeed(Stage stage, int lane, DeltaFeed.Ledger ledger, Task owner) {
+  public Feed openFeed(
+      Stage stage, int lane, DeltaFeed.Ledger ledger, DeltaWatch watch, Task owner) {
     if (!(stage.source() instanceof Source.Receive(int exchange))) {
       return Feed.of(((Source.Values) stage.source()).rows());
     }
@@ -47,8 +48,8 @@ public record QueryResources(
             .map(end -> openInbox(end, intake, owner))
             .toList();
     return stage.placement().mixes() && topology.rerunnableStage().isPresent()
-        ? new DeltaFeed(inboxes.getFirst(), ledger, memory)
-        : new InboxFeed(inboxes);
+        ? new DeltaFeed(inboxes.getFirst(), ledger, watch, memory)
+        : new InboxFeed(inboxes, watch);
   }
 
   Inbox openBuildInbox(Stage stage, Step.Join join, Task owner) {

@@ -16,6 +16,10 @@ public sealed interface Report {
   /// rows.
   record Progressed(String query, int splits) implements Report {}
 
+  /// What the build side of a join turned out to be, for a mixer that estimates.
+  record Built(String query, int exchange, boolean spilled, boolean multipliesRows)
+      implements Report {}
+
   record Failed(String query, Reason reason, String message) implements Report {}
 
   record Stopped(String query, String node, List<LaneStats> lanes) implements Report {}

@@ -12,16 +12,25 @@ final class SplitTally {
   /// Some twenty times what it costs to send, merge and regroup a row of state.
   private static final long PAUSE_NANOS_PER_ROW = 2000;
 
+  /// An estimate needs ten deltas for its bounds, so a young lane reports sooner than it is asked
+  /// to: after an eighth of its age, though not so often that a short query pays for it.
+  private static final int AGE_PER_PAUSE = 8;
+
+  private static final long MIN_EARLY_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
   private static final long NEVER = -1;
 
   private final boolean rerunnable;
+  private final boolean isWatched;
   private final long intervalNanos;
+  private final long startNanos = System.nanoTime();
   private List<Integer> splits = new ArrayList<>();
   private long dueNanos = System.nanoTime();
 
   /// `reportNanos` is the interval that the client wants, or -1 if it wants no reports.
   SplitTally(long reportNanos, boolean rerunnable) {
     this.rerunnable = rerunnable;
+    this.isWatched = reportNanos != NEVER;
     if (reportNanos == NEVER) {
       intervalNanos = rerunnable ? MAX_DELTA_NANOS : NEVER;
       dueNanos += MAX_DELTA_NANOS;
@@ -47,7 +56,10 @@ final class SplitTally {
   List<Integer> take(long rowsInDelta) {
     List<Integer> taken = splits;
     splits = new ArrayList<>();
-    dueNanos = System.nanoTime() + Math.max(intervalNanos, rowsInDelta * PAUSE_NANOS_PER_ROW);
+    long now = System.nanoTime();
+    long early = Math.max(MIN_EARLY_PAUSE_NANOS, (now - startNanos) / AGE_PER_PAUSE);
+    long pause = isWatched ? Math.min(intervalNanos, early) : intervalNanos;
+    dueNanos = now + Math.max(pause, rowsInDelta * PAUSE_NANOS_PER_ROW);
     return taken;
   }
 }

@@ -129,10 +129,15 @@ public record Topology(
     return stage.outputs().size() == 1 && plan.readerOf(exchange).placement().mixes();
   }
 
-  /// The stage whose splits may run again on another shard, if there is one: it turns each split,
-  /// whatever came before it, into aggregate state for the mixer.
+  /// The stage whose splits may run again on another shard, if there is one.
   public Optional<Stage> rerunnableStage() {
-    if (!rerunsSplits || shards.size() < 2 || !plan.mergesInMixer()) {
+    return rerunsSplits && shards.size() > 1 ? splitwiseStage() : Optional.empty();
+  }
+
+  /// The stage that alone feeds the mixer, if it turns each split, whatever came before it, into
+  /// aggregate state.
+  public Optional<Stage> splitwiseStage() {
+    if (!plan.mergesInMixer()) {
       return Optional.empty();
     }
     List<Stage> feeders =

@@ -1,5 +1,6 @@
 package dev.freshet.server.job;
 
+import dev.freshet.server.mixer.PartialResult;
 import dev.freshet.storage.table.Field;
 import dev.freshet.storage.vector.Batch;
 import java.util.List;
@@ -15,8 +16,8 @@ public sealed interface JobEvent {
   /// The share of splits read, from 0 to 1.
   record Progress(double progress) implements JobEvent {}
 
-  /// The answer so far, or its first rows if `truncated`.
-  record Partial(double progress, Batch rows, boolean truncated) implements JobEvent {}
+  /// The answer so far, cut to fit one frame.
+  record Partial(double progress, PartialResult result) implements JobEvent {}
 
   /// The next rows of the exact result: at least one, and few enough for one frame.
   record Rows(Batch rows) implements JobEvent {}

@@ -46,10 +46,9 @@ final class ResultRows {
     return slices;
   }
 
-  /// As many of the first rows as make a small slice, which may be none.
-  static Batch head(Batch batch) {
-    Batch rows = flatten(batch);
-    return rows.slice(0, endOfSlice(rows, 0), Allocator.HEAP);
+  /// How many of the first rows make a small slice, which may be none.
+  static int fitting(Batch batch) {
+    return endOfSlice(flatten(batch), 0);
   }
 
   private static Batch flatten(Batch batch) {

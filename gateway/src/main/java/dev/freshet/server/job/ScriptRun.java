@@ -1,6 +1,7 @@
 package dev.freshet.server.job;
 
 import dev.freshet.server.history.JobSpec;
+import dev.freshet.server.mixer.PartialResult;
 import dev.freshet.server.mixer.QueryEvent;
 import dev.freshet.server.mixer.Reporting;
 import dev.freshet.server.statement.Cancellation;
@@ -110,10 +111,8 @@ final class ScriptRun {
   private List<JobEvent> translate(QueryEvent event, Execution execution, String statementType) {
     return switch (event) {
       case QueryEvent.Progress(double progress) -> List.of(new JobEvent.Progress(progress));
-      case QueryEvent.Partial(double progress, Batch rows, boolean truncated) -> {
-        Batch head = ResultRows.head(rows);
-        yield List.of(new JobEvent.Partial(progress, head, truncated || head.size() < rows.size()));
-      }
+      case QueryEvent.Partial(double progress, PartialResult result) ->
+          List.of(new JobEvent.Partial(progress, result.head(ResultRows.fitting(result.rows()))));
       case QueryEvent.Rows(Batch rows) -> {
         totalRows += rows.size();
         yield ResultRows.slices(rows, execution.fields()).stream()

@@ -7,7 +7,9 @@ import dev.freshet.engine.operator.Pipeline;
 import dev.freshet.engine.plan.Stage;
 import dev.freshet.engine.task.Task;
 import dev.freshet.engine.task.TaskGroup;
+import dev.freshet.server.estimate.Projection;
 import dev.freshet.shard.DeltaFeed;
+import dev.freshet.shard.DeltaWatch;
 import dev.freshet.shard.Feed;
 import dev.freshet.shard.LaneMeter;
 import dev.freshet.shard.LaneStats;
@@ -26,6 +28,8 @@ final class MixerLane extends Task {
   private final LaneContext context;
   private final Feed feed;
   private final Reporter reporter;
+  private final @Nullable Projection projection;
+  private final DeltaWatch watch;
   private final LaneMeter meter = new LaneMeter();
   private final AtomicLong demand = new AtomicLong();
   private final AtomicInteger splitsRead = new AtomicInteger();
@@ -33,12 +37,19 @@ final class MixerLane extends Task {
   private @Nullable Pipeline pipeline;
   private @Nullable Batch waitingRows;
 
-  MixerLane(TaskGroup group, QueryResources resources, DeltaFeed.Ledger ledger, Reporter reporter) {
+  MixerLane(
+      TaskGroup group,
+      QueryResources resources,
+      DeltaFeed.Ledger ledger,
+      Reporter reporter,
+      @Nullable Projection projection) {
     super(group);
     this.stage = resources.topology().plan().mixerStage();
     this.context = resources.laneContext(Map.of());
     this.reporter = reporter;
-    this.feed = resources.openFeed(stage, 0, ledger, this);
+    this.projection = projection;
+    this.watch = projection == null ? DeltaWatch.NONE : new DeltaWatch(projection::add);
+    this.feed = resources.openFeed(stage, 0, ledger, watch, this);
   }
 
   void emitTo(Emitter<QueryEvent> subscriber) {
@@ -95,7 +106,7 @@ final class MixerLane extends Task {
     int read = splitsRead.addAndGet(merged);
     if (meter.rowsOut() == 0 && demand.get() > 0) {
       reporter
-          .poll(read, () -> PartialResult.compute(into, stage.steps(), context))
+          .poll(read, () -> PartialResult.compute(into, stage.steps(), context, evidence()))
           .ifPresent(this::emit);
     }
     meter.computed();
@@ -110,6 +121,10 @@ final class MixerLane extends Task {
     }
     meter.computed();
     return Status.READY;
+  }
+
+  private @Nullable Projection evidence() {
+    return projection != null && watch.isWatching() && projection.hasEvidence() ? projection : null;
   }
 
   private void emit(QueryEvent event) {

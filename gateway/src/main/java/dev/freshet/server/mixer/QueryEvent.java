@@ -9,8 +9,7 @@ public sealed interface QueryEvent {
   /// The share of splits read, from 0 to 1.
   record Progress(double progress) implements QueryEvent {}
 
-  /// The answer over the splits read so far, cut to its first thousand rows if `truncated`.
-  record Partial(double progress, Batch rows, boolean truncated) implements QueryEvent {}
+  record Partial(double progress, PartialResult result) implements QueryEvent {}
 
   /// The next rows of the exact result: at least one, and at most a few thousand.
   record Rows(Batch rows) implements QueryEvent {}

@@ -6,6 +6,7 @@ import dev.freshet.cluster.membership.Member;
 import dev.freshet.engine.plan.Split;
 import dev.freshet.engine.plan.Stage;
 import dev.freshet.engine.task.TaskGroup;
+import dev.freshet.server.estimate.Projection;
 import dev.freshet.shard.DeltaFeed;
 import dev.freshet.shard.LaneStats;
 import dev.freshet.shard.NodeRuntime;
@@ -18,11 +19,15 @@ import io.reactivex.rxjava3.core.BackpressureStrategy;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.FlowableEmitter;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -40,6 +45,7 @@ final class QueryRun {
   private final Reporting reporting;
   private final Map<Integer, SplitDealer> dealers = new HashMap<>();
   private final @Nullable SplitLedger ledger;
+  private final @Nullable Projection projection;
   private final TaskGroup tasks;
   private final MixerLane lane;
   private final CompletableFuture<FreshetException> failure = new CompletableFuture<>();
@@ -51,16 +57,18 @@ final class QueryRun {
   private @Nullable CompletableFuture<List<StageStats>> stopped;
 
   QueryRun(
-      NodeRuntime node, Topology topology, Map<Integer, List<Split>> splits, Reporting reporting) {
+      NodeRuntime node, Topology topology, Map<Integer, List<Split>> planned, Reporting reporting) {
     this.node = node;
     this.topology = topology;
     this.reporting = reporting;
+    Map<Integer, List<Split>> splits = hasPartials() ? shuffled(planned) : planned;
+    this.projection =
+        hasPartials() ? Projection.of(topology, splits, node.segments()).orElse(null) : null;
     for (Stage stage : topology.plan().stages()) {
       if (stage.source().hasSplits()) {
         dealers.put(
             stage.id(),
-            new SplitDealer(
-                topology, stage, splits.getOrDefault(stage.id(), List.of()), hasPartials()));
+            new SplitDealer(topology, stage, splits.getOrDefault(stage.id(), List.of())));
       }
     }
     for (Member shard : topology.shards()) {
@@ -82,8 +90,18 @@ final class QueryRun {
                 tasks,
                 node.resourcesFor(topology),
                 ledger == null ? DeltaFeed.Ledger.OPEN : ledger,
-                reporter));
+                reporter,
+                projection));
     node.addMixer(topology.query(), this::hear);
+  }
+
+  /// In random order, so that the splits read so far are a fair sample.
+  private Map<Integer, List<Split>> shuffled(Map<Integer, List<Split>> planned) {
+    Random random = new Random(reporting.seed());
+    Map<Integer, List<Split>> splits = new TreeMap<>(planned);
+    splits.replaceAll((_, ofStage) -> new ArrayList<>(ofStage));
+    splits.values().forEach(ofStage -> Collections.shuffle(ofStage, random));
+    return splits;
   }
 
   private boolean hasPartials() {
@@ -138,6 +156,11 @@ final class QueryRun {
       case Report.LowOnSplits(String _, String shard, int stage) ->
           nextGrant(stage, shard).ifPresent(grant -> order(shard, grant));
       case Report.Progressed(String _, int splits) -> lane.progressed(splits);
+      case Report.Built join -> {
+        if (projection != null) {
+          projection.joined(join);
+        }
+      }
       case Report.StillRunning _ -> {}
       case Report.Failed(String _, Reason reason, String message) ->
           failUnlessMerged(reason, message);

@@ -46,8 +46,7 @@ final class Reporter {
     dueNanos = end + Math.max(intervalNanos, end - start);
     return Optional.of(
         result
-            .<QueryEvent>map(
-                each -> new QueryEvent.Partial(progress, each.rows(), each.truncated()))
+            .<QueryEvent>map(each -> new QueryEvent.Partial(progress, each))
             .orElseGet(() -> new QueryEvent.Progress(progress)));
   }
 }

@@ -6,6 +6,7 @@ import java.time.Duration;
 ///
 /// @param partials whether to send partial results, where the plan has them, in place of progress
 /// @param interval the least time between two reports
-public record Reporting(boolean progress, boolean partials, Duration interval) {
-  public static final Reporting NONE = new Reporting(false, false, Duration.ZERO);
+/// @param seed decides the order of the splits, and so what the partials are made of
+public record Reporting(boolean progress, boolean partials, Duration interval, long seed) {
+  public static final Reporting NONE = new Reporting(false, false, Duration.ZERO, 0);
 }

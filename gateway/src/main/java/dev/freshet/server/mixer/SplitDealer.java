@@ -7,40 +7,36 @@ import dev.freshet.engine.plan.Split;
 import dev.freshet.engine.plan.Stage;
 import dev.freshet.shard.Order;
 import dev.freshet.shard.Topology;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.stream.IntStream;
 
 /// Hands one stage's splits to the shards that ask, a few at a time, so a slow shard gets fewer.
 ///
 /// Each split has a home, the shard whose cache is likely to hold it. A shard is given its own
-/// first, and then those of whichever shard has the most left.
+/// first, and then those of whichever shard has the most left. Earlier splits always go before
+/// later ones, since an estimate rests on those at the front of the list.
 final class SplitDealer {
-  /// A split takes about a millisecond, and asking a busy gateway for more may take several.
-  private static final int MAX_SPLITS_PER_LANE = 32;
+  /// A split takes about a millisecond, and a grant costs its two nodes several between them.
+  private static final int MAX_SPLITS_PER_LANE = 128;
 
   private final Topology topology;
   private final Stage stage;
   private final List<Split> splits;
-  private final Map<String, Deque<Integer>> undealtByHome = new HashMap<>();
+  private final Map<String, Queue<Integer>> undealtByHome = new HashMap<>();
 
-  /// With `shuffled`, splits go in random order, so that those read so far are a fair sample.
-  SplitDealer(Topology topology, Stage stage, List<Split> splits, boolean shuffled) {
+  SplitDealer(Topology topology, Stage stage, List<Split> splits) {
     this.topology = topology;
     this.stage = stage;
     this.splits = splits;
-    topology.shards().forEach(shard -> undealtByHome.put(shard.id(), new ArrayDeque<>()));
-    List<Integer> ids = new ArrayList<>(IntStream.range(0, splits.size()).boxed().toList());
-    if (shuffled) {
-      Collections.shuffle(ids);
-    }
-    ids.forEach(this::putBack);
+    topology.shards().forEach(shard -> undealtByHome.put(shard.id(), new PriorityQueue<>()));
+    IntStream.range(0, splits.size()).forEach(this::putBack);
   }
 
   int total() {
@@ -48,7 +44,7 @@ final class SplitDealer {
   }
 
   int undealt() {
-    return undealtByHome.values().stream().mapToInt(Deque::size).sum();
+    return undealtByHome.values().stream().mapToInt(Queue::size).sum();
   }
 
   void putBack(int id) {
@@ -65,14 +61,14 @@ final class SplitDealer {
             : Math.min(
                 Math.ceilDiv(undealt(), 2 * shards),
                 MAX_SPLITS_PER_LANE * topology.laneCount(stage, node));
-    Deque<Integer> own = requireNonNull(undealtByHome.get(node));
+    Queue<Integer> own = requireNonNull(undealtByHome.get(node));
     List<Integer> ids = new ArrayList<>(count);
     while (ids.size() < count) {
       ids.add(
           own.isEmpty()
-              ? Collections.max(undealtByHome.values(), Comparator.comparingInt(Deque::size))
-                  .removeLast()
-              : own.removeFirst());
+              ? Collections.max(undealtByHome.values(), Comparator.comparingInt(Queue::size))
+                  .remove()
+              : own.remove());
     }
     return ids;
   }

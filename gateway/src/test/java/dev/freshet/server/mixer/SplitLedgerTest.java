@@ -54,8 +54,7 @@ class SplitLedgerTest {
         SCAN,
         IntStream.range(0, splits)
             .<Split>mapToObj(group -> new Split.OfSegment(new SegmentSplit(file, group, 1)))
-            .toList(),
-        false);
+            .toList());
   }
 
   private SplitLedger ledger(int splits) {
@@ -128,7 +127,7 @@ class SplitLedgerTest {
     List<Integer> first = dealer(300, SHARDS).deal("a");
     SplitDealer withoutC = dealer(300, SHARDS.subList(0, 2));
 
-    assertThat(dealer(300, SHARDS.reversed()).deal("a")).isEqualTo(first).hasSize(32);
+    assertThat(dealer(300, SHARDS.reversed()).deal("a")).isEqualTo(first).hasSize(50);
     assertThat(Stream.generate(() -> withoutC.deal("a")).limit(10).flatMap(List::stream))
         .containsAll(first);
   }

@@ -29,7 +29,7 @@ public record Timing(double freshetMillis, double duckDbMillis) {
     return freshetMillis / duckDbMillis;
   }
 
-  private static double medianMillis(List<Round> rounds, ToLongFunction<Round> time) {
+  public static <T> double medianMillis(List<T> rounds, ToLongFunction<T> time) {
     long[] nanos = rounds.stream().mapToLong(time).sorted().toArray();
     return (nanos[(nanos.length - 1) / 2] + nanos[nanos.length / 2]) / 2e6;
   }

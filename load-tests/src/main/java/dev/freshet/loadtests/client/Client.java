@@ -10,6 +10,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -52,12 +53,16 @@ public final class Client implements AutoCloseable {
   }
 
   public Result query(ObjectNode message) throws IOException, InterruptedException {
+    return Result.of(frames(message));
+  }
+
+  public List<JsonNode> frames(ObjectNode message) throws IOException, InterruptedException {
     String body =
         send(
             request("/v1/query")
                 .header("Content-Type", "application/json")
                 .POST(BodyPublishers.ofString(message.toString())));
-    return Result.of(JSON.readerFor(JsonNode.class).<JsonNode>readValues(body).readAll());
+    return JSON.readerFor(JsonNode.class).<JsonNode>readValues(body).readAll();
   }
 
   /// Opens a socket to `/v1/stream`.

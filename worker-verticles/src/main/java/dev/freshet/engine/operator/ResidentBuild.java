@@ -56,6 +56,16 @@ final class ResidentBuild implements BuildSide {
   }
 
   @Override
+  public boolean isSpilled() {
+    return false;
+  }
+
+  @Override
+  public boolean isUnique() {
+    return table().isUnique();
+  }
+
+  @Override
   public Optional<KeyFilter> filter(int key) {
     return Optional.ofNullable(table).map(indexed -> indexed.filter(key));
   }

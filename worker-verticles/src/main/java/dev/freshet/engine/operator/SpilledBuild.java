@@ -45,6 +45,16 @@ final class SpilledBuild implements BuildSide {
   }
 
   @Override
+  public boolean isSpilled() {
+    return true;
+  }
+
+  @Override
+  public boolean isUnique() {
+    return false;
+  }
+
+  @Override
   public Optional<KeyFilter> filter(int key) {
     return Optional.empty();
   }

@@ -1,10 +1,12 @@
 package dev.freshet.server.api.stream;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.freshet.server.estimate.Estimate;
 import dev.freshet.server.job.JobEvent;
 import dev.freshet.server.job.JobStats;
 import dev.freshet.server.json.Json;
 import dev.freshet.server.json.JsonValues;
+import dev.freshet.server.mixer.PartialResult;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Position;
 import dev.freshet.storage.table.Field;
@@ -44,15 +46,16 @@ record Frame(Kind kind, byte[] json, int status) {
               });
       case JobEvent.Progress(double progress) ->
           frame(Kind.OTHER, "progress", id, out -> out.writeNumberField("progress", progress));
-      case JobEvent.Partial(double progress, Batch rows, boolean truncated) ->
+      case JobEvent.Partial(double progress, PartialResult result) ->
           frame(
               Kind.OTHER,
               "partial",
               id,
               out -> {
                 out.writeNumberField("progress", progress);
-                writeRows(out, rows);
-                out.writeBooleanField("truncated", truncated);
+                writeRows(out, result.rows());
+                out.writeBooleanField("truncated", result.truncated());
+                writeEstimates(out, result.estimates());
               });
       case JobEvent.Rows(Batch rows) -> frame(Kind.ROWS, "rows", id, out -> writeRows(out, rows));
       case JobEvent.Done(JobStats stats) ->
@@ -110,6 +113,37 @@ record Frame(Kind kind, byte[] json, int status) {
     out.writeArrayFieldStart("rows");
     JsonValues.STREAM.writeRows(out, rows);
     out.writeEndArray();
+  }
+
+  private static void writeEstimates(JsonGenerator out, List<List<@Nullable Estimate>> rows)
+      throws IOException {
+    if (rows.isEmpty()) {
+      return;
+    }
+    out.writeArrayFieldStart("estimates");
+    for (List<@Nullable Estimate> row : rows) {
+      out.writeStartArray();
+      for (Estimate estimate : row) {
+        writeEstimate(out, estimate);
+      }
+      out.writeEndArray();
+    }
+    out.writeEndArray();
+  }
+
+  private static void writeEstimate(JsonGenerator out, @Nullable Estimate estimate)
+      throws IOException {
+    if (estimate == null) {
+      out.writeNull();
+      return;
+    }
+    out.writeStartObject();
+    out.writeNumberField("value", estimate.value());
+    if (estimate.hasBounds()) {
+      out.writeNumberField("low", estimate.low());
+      out.writeNumberField("high", estimate.high());
+    }
+    out.writeEndObject();
   }
 
   private static void writeStats(JsonGenerator out, JobStats stats) throws IOException {

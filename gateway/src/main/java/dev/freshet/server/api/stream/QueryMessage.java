@@ -22,6 +22,7 @@ import io.vertx.core.Future;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /// A client's `query` message.
@@ -77,7 +78,10 @@ record QueryMessage(JobRequest request, long credit) {
             parameters(message, zone),
             zone,
             new Reporting(
-                partials, partials, Duration.ofMillis(Math.min(intervalMs, MAX_INTERVAL_MS))),
+                partials,
+                partials,
+                Duration.ofMillis(Math.min(intervalMs, MAX_INTERVAL_MS)),
+                message.count("seed", ThreadLocalRandom.current().nextLong())),
             settings(message.object("settings")),
             new Controls(
                 message.flag("dryRun", false),
