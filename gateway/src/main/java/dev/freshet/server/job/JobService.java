@@ -12,14 +12,18 @@ import dev.freshet.server.result.ResultPacks;
 import dev.freshet.server.result.StoredResults;
 import dev.freshet.server.statement.Cancellation;
 import dev.freshet.server.statement.StatementRunner;
+import dev.freshet.server.statement.ViewBinder;
 import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.segment.Segments;
+import dev.freshet.storage.table.Entity;
+import dev.freshet.storage.table.TableName;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.schedulers.Schedulers;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -117,6 +121,13 @@ public final class JobService implements AutoCloseable {
             ticket.fail(failure);
           }
         });
+  }
+
+  /// As [ViewBinder#bind], on a thread whose stack is deep enough. It blocks, and is not a job.
+  public Entity.View bindView(TableName name, List<String> columns, String sql) {
+    return CompletableFuture.supplyAsync(
+            () -> runner.viewBinder(JobSpec.ANONYMOUS).bind(name, columns, sql), pool)
+        .join();
   }
 
   private Flowable<JobEvent> start(

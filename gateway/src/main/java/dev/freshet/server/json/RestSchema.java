@@ -87,6 +87,12 @@ public final class RestSchema {
           default -> 0;
         };
     String description = json.text("description");
+    String defaultValue = json.text("defaultValueExpression", "");
+    if (parts.stream().anyMatch(part -> part.defaultValue() != null)) {
+      throw FreshetException.notImplemented("a default value within the RECORD " + name);
+    }
+    // Python's client sends an empty list of tags.
+    json.object("policyTags").refuseUnbuilt();
     json.refuseUnbuilt();
     return new Field(
         name,
@@ -95,7 +101,8 @@ public final class RestSchema {
         Math.clamp(precision, 0, Integer.MAX_VALUE),
         (int) scale,
         parts,
-        description);
+        description,
+        defaultValue.isEmpty() ? null : defaultValue);
   }
 
   private static long precision(JsonFields json, Type type, long scale) {
@@ -133,6 +140,9 @@ public final class RestSchema {
     }
     if (field.description() != null) {
       json.put("description", field.description());
+    }
+    if (field.defaultValue() != null) {
+      json.put("defaultValueExpression", field.defaultValue());
     }
     return json;
   }

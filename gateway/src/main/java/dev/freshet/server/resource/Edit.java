@@ -18,11 +18,14 @@ public record Edit(ObjectNode body, boolean isPatch, String ifMatch) {
     if (!expected.isEmpty()
         && !expected.equals("*")
         && !expected.equals(current.path("etag").asText())) {
-      throw new FreshetException(
-          Reason.CONDITION_NOT_MET,
-          "Precondition check failed: " + current.path("id").asText() + " has changed since then");
+      throw outdated(current.path("id").asText());
     }
     return new JsonFields(isPatch ? merge(current.deepCopy(), body) : body, "");
+  }
+
+  static FreshetException outdated(String id) {
+    return new FreshetException(
+        Reason.CONDITION_NOT_MET, "Precondition check failed: " + id + " has changed meanwhile");
   }
 
   private static ObjectNode merge(ObjectNode target, ObjectNode patch) {

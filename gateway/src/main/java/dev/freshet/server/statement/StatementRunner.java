@@ -77,6 +77,11 @@ public final class StatementRunner {
     }
   }
 
+  /// For one view, as `user` sees the catalog now.
+  public ViewBinder viewBinder(String user) {
+    return new ViewBinder(new PinnedCatalog(catalog, information, results, user));
+  }
+
   private static BoundStatement analyze(
       Statement statement, Workspace workspace, StatementContext context, Environment environment) {
     return Analyzer.analyze(

@@ -51,7 +51,7 @@ public final class RestApi implements AutoCloseable {
     spool = new Spool(spoolDirectory);
     resumable = new ResumableUploads(spool, InstantSource.system());
     datasets = new DatasetRoutes(catalog);
-    tables = new TableRoutes(catalog, segments);
+    tables = new TableRoutes(catalog, segments, service);
     tableData = new TableDataRoutes(catalog, segments);
     jobs = new JobRoutes(service);
     uploads = new UploadRoutes(service, jobs, spool, resumable);
@@ -69,6 +69,9 @@ public final class RestApi implements AutoCloseable {
       case ROUTINES_LIST, MODELS_LIST -> datasets::listNothing;
       case TABLES_LIST -> tables::list;
       case TABLES_GET -> materializing(tables::get);
+      case TABLES_INSERT -> tables::insert;
+      case TABLES_PATCH -> tables::patch;
+      case TABLES_UPDATE -> tables::update;
       case TABLES_DELETE -> tables::delete;
       case TABLEDATA_LIST -> materializing(tableData::list);
       case JOBS_QUERY -> jobs::query;

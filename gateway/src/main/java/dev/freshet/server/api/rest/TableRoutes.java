@@ -2,17 +2,21 @@ package dev.freshet.server.api.rest;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.freshet.server.destination.Decorated;
+import dev.freshet.server.job.JobService;
 import dev.freshet.server.json.JsonFields;
 import dev.freshet.server.json.RestSchema;
 import dev.freshet.server.resource.Found;
 import dev.freshet.server.resource.SelectedFields;
+import dev.freshet.server.resource.TableEditor;
 import dev.freshet.server.resource.TableResource;
 import dev.freshet.storage.catalog.Catalog;
+import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.segment.ExpiredRows;
 import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.segment.TableRows;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.TableName;
+import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,10 +24,12 @@ import org.jspecify.annotations.Nullable;
 final class TableRoutes {
   private final Catalog catalog;
   private final Segments segments;
+  private final TableEditor editor;
 
-  TableRoutes(Catalog catalog, Segments segments) {
+  TableRoutes(Catalog catalog, Segments segments, JobService jobs) {
     this.catalog = catalog;
     this.segments = segments;
+    this.editor = new TableEditor(catalog, jobs);
   }
 
   Reply list(Call call) {
@@ -38,6 +44,18 @@ final class TableRoutes {
     Decorated name = call.table();
     Found found = Found.in(DatasetRoutes.require(catalog, call.dataset()), name.table());
     return reply(call, found, name.partition());
+  }
+
+  Reply insert(Call call) throws IOException {
+    return reply(call, editor.create(call.dataset(), call.json()), null);
+  }
+
+  Reply patch(Call call) throws IOException {
+    return reply(call, editor.edit(wholeTable(call), call.edit(call.json(), true)), null);
+  }
+
+  Reply update(Call call) throws IOException {
+    return reply(call, editor.edit(wholeTable(call), call.edit(call.json(), false)), null);
   }
 
   Reply delete(Call call) {
@@ -55,6 +73,14 @@ final class TableRoutes {
           }
           return Reply.NO_CONTENT;
         });
+  }
+
+  private Found wholeTable(Call call) {
+    Decorated name = call.table();
+    if (name.partition() != null) {
+      throw FreshetException.invalid("Cannot change one partition of " + name.table());
+    }
+    return Found.in(DatasetRoutes.require(catalog, call.dataset()), name.table());
   }
 
   private Reply reply(Call call, Found found, @Nullable String partition) {
