@@ -15,6 +15,8 @@ import picocli.CommandLine.ScopeType;
       TpchCommand.class,
       FuzzCommand.class,
       ChaosCommand.class,
+      ChangesCommand.class,
+      CrashesCommand.class,
       ScalingCommand.class,
       BoundsCommand.class,
       PartialsCommand.class,

@@ -8,6 +8,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.List;
@@ -71,12 +72,26 @@ public final class Client implements AutoCloseable {
     return Stream.open(http.newWebSocketBuilder(), socket);
   }
 
-  /// The value of a series on `/metrics`.
+  /// Posts JSON to a route, which must answer with 200.
+  public JsonNode post(String path, byte[] json) throws IOException, InterruptedException {
+    HttpRequest request = request(path).POST(BodyPublishers.ofByteArray(json)).build();
+    HttpResponse<String> response = await(http.sendAsync(request, BodyHandlers.ofString()));
+    if (response.statusCode() != 200) {
+      throw new IOException(path + " answered " + response.body());
+    }
+    return JSON.readTree(response.body());
+  }
+
+  /// The value of a series on `/metrics` that counts something.
   public long metric(String name) throws IOException, InterruptedException {
+    return (long) gauge(name);
+  }
+
+  public double gauge(String name) throws IOException, InterruptedException {
     return send(request("/metrics"))
         .lines()
         .filter(line -> line.startsWith(name + " "))
-        .map(line -> (long) Double.parseDouble(line.substring(name.length())))
+        .map(line -> Double.parseDouble(line.substring(name.length())))
         .findFirst()
         .orElseThrow(() -> new IOException("/metrics has no " + name));
   }

@@ -1,0 +1,92 @@
+package dev.freshet.loadtests.changes;
+
+import dev.freshet.loadtests.client.Client;
+import dev.freshet.loadtests.oracle.DuckDb;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.LocalDate;
+
+/// The benchmark's table, as a replica of a shop's orders has it, on each engine.
+///
+/// @param keys a multiple of 1,000
+record Orders(int keys, int batchRows) {
+  static final int DAYS = 365;
+  static final int MAX_CENTS = 100_000;
+  static final LocalDate FIRST_DAY = LocalDate.of(2025, 1, 1);
+
+  static int firstDay(int key) {
+    return key % DAYS;
+  }
+
+  static int firstCents(int key) {
+    return key % MAX_CENTS;
+  }
+
+  /// Makes `shop.orders`.
+  void create(Client freshet, Duration retention) throws IOException, InterruptedException {
+    freshet.query(
+        """
+        CREATE SCHEMA shop OPTIONS (retention_seconds = %s);
+        CREATE TABLE shop.orders (
+          id INTEGER PRIMARY KEY NOT ENFORCED, created_at TIMESTAMP, amount NUMERIC,
+          datastream_metadata STRUCT<uuid STRING, source_timestamp INT64>)
+        PARTITION BY DATE(created_at) CLUSTER BY id;
+        INSERT shop.orders
+        SELECT id,
+          TIMESTAMP_ADD(TIMESTAMP '%s', INTERVAL MOD(id, %s) * 86400 + MOD(id * 7919, 86400) SECOND),
+          CAST(MOD(id, %s) AS NUMERIC) / 100, STRUCT(GENERATE_UUID(), 1735689600000)
+        FROM (SELECT a * 1000 + b AS id
+              FROM UNNEST(GENERATE_ARRAY(0, %s)) a, UNNEST(GENERATE_ARRAY(0, 999)) b);
+        OPTIMIZE TABLE shop.orders
+        """
+            .formatted(retention.toSeconds(), FIRST_DAY, DAYS, MAX_CENTS, keys / 1000 - 1));
+  }
+
+  /// Makes `still.orders`, which no change touches.
+  void copy(Client freshet) throws IOException, InterruptedException {
+    freshet.query(
+        """
+        CREATE SCHEMA still OPTIONS (retention_seconds = 0);
+        CREATE TABLE still.orders PARTITION BY DATE(created_at) CLUSTER BY id
+        AS SELECT * FROM shop.orders;
+        OPTIMIZE TABLE still.orders
+        """);
+  }
+
+  /// DuckDB's upserts a second. Only the statement that commits each batch is timed.
+  double duckDbRate(Path file, int threads, Duration time) throws SQLException {
+    String row =
+        """
+        TIMESTAMP '%s' + to_seconds(floor(random() * %s * 86400)::BIGINT), floor(random() * %s) / 100,
+        {'uuid': uuid()::VARCHAR, 'source_timestamp': epoch_ms(now())}
+        """
+            .formatted(FIRST_DAY, DAYS, MAX_CENTS);
+    try (DuckDb duckDb = DuckDb.open(file, threads)) {
+      duckDb.execute(
+          """
+          CREATE TABLE orders (id BIGINT PRIMARY KEY, created_at TIMESTAMP, amount DECIMAL(18, 2),
+            datastream_metadata STRUCT(uuid VARCHAR, source_timestamp BIGINT));
+          INSERT INTO orders SELECT range, %s FROM range(%s);
+          CHECKPOINT
+          """
+              .formatted(row, keys));
+      long nanos = 0;
+      long rows = 0;
+      while (nanos < time.toNanos()) {
+        duckDb.execute(
+            """
+            CREATE OR REPLACE TEMPORARY TABLE batch AS SELECT id, %s
+            FROM (SELECT DISTINCT floor(random() * %s)::BIGINT AS id FROM range(%s))
+            """
+                .formatted(row, keys, batchRows));
+        long start = System.nanoTime();
+        duckDb.execute("INSERT OR REPLACE INTO orders SELECT * FROM batch");
+        nanos += System.nanoTime() - start;
+        rows += batchRows;
+      }
+      return rows * 1e9 / nanos;
+    }
+  }
+}
