@@ -68,6 +68,9 @@ final class ServerFlags {
       description = "Let pages from this origin call the server. Repeatable.")
   List<String> allowedOrigins = new ArrayList<>();
 
+  @Option(names = "--no-upkeep", description = "Neither compact tables nor delete old files.")
+  boolean noUpkeep;
+
   @Option(names = "--init", paramLabel = "FILE.sql", description = "Run this script at the start.")
   @Nullable Path init;
 
@@ -142,7 +145,15 @@ final class ServerFlags {
     }
     long queryBytes = (long) (heap * QUERIES_SHARE_OF_HEAP);
     return new NodeOptions(
-        chosenStore, host, port, threads, queryBytes, spillFolder, allowedOrigins, cluster());
+        chosenStore,
+        host,
+        port,
+        threads,
+        queryBytes,
+        spillFolder,
+        allowedOrigins,
+        cluster(),
+        !noUpkeep);
   }
 
   private @Nullable ClusterOptions cluster() {

@@ -25,6 +25,7 @@ final class HttpVerticle extends VerticleBase {
   private final NodeOptions options;
   private final Future<?> setUp;
   private final NodeRuntime runtime;
+  private final NodeStorage storage;
   private final JobService jobs;
   private final RestApi rest;
   private volatile int port;
@@ -34,12 +35,14 @@ final class HttpVerticle extends VerticleBase {
       NodeOptions options,
       Future<?> setUp,
       NodeRuntime runtime,
+      NodeStorage storage,
       JobService jobs,
       RestApi rest) {
     this.address = address;
     this.options = options;
     this.setUp = setUp;
     this.runtime = runtime;
+    this.storage = storage;
     this.jobs = jobs;
     this.rest = rest;
   }
@@ -81,7 +84,7 @@ final class HttpVerticle extends VerticleBase {
   private Router routes() {
     Router router = Router.router(vertx);
     router.route().handler(new BrowserGuard(address.isLoopbackAddress(), options.allowedOrigins()));
-    new NodeApi(setUp, runtime).mount(router);
+    new NodeApi(setUp, runtime, storage::register).mount(router);
     if (runtime.membership().self().role().servesClients()) {
       StreamApi.mount(router, context, jobs);
       rest.mount(router, context);

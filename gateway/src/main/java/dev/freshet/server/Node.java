@@ -12,7 +12,6 @@ import dev.freshet.server.job.JobRequest;
 import dev.freshet.server.job.JobService;
 import dev.freshet.server.mixer.Mixer;
 import dev.freshet.shard.NodeRuntime;
-import dev.freshet.storage.blob.BlobStore;
 import dev.freshet.storage.blob.Probe;
 import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.error.FreshetException;
@@ -31,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /// A running Freshet node.
 public final class Node {
-  private final BlobStore store;
+  private final NodeStorage storage;
   private final NodeRuntime runtime;
   private final JobService jobs;
   private final RestApi rest;
@@ -80,10 +79,11 @@ public final class Node {
         membership = VettedMembership.of(membership, segments.store(), PlanCodec.VERSION).await();
         undo = membership::close;
       }
+      var storage = new NodeStorage(options, segments, membership);
       NodeRuntime runtime =
           NodeRuntime.start(membership, segments, options.queryMemoryBytes(), spill).await();
       undo = runtime::close;
-      return new Node(options, setUp, host, segments, runtime);
+      return new Node(options, setUp, host, storage, runtime);
     } catch (Exception failure) {
       undo.get().await();
       throw failure;
@@ -94,18 +94,22 @@ public final class Node {
       NodeOptions options,
       Future<?> setUp,
       InetAddress host,
-      Segments segments,
+      NodeStorage storage,
       NodeRuntime runtime)
       throws URISyntaxException {
-    this.store = segments.store();
-    var catalog = new Catalog(store);
+    this.storage = storage;
+    Segments segments = storage.segments();
+    Catalog catalog = storage.catalog();
     this.runtime = runtime;
-    this.jobs = new JobService(catalog, segments, new Mixer(runtime), runtime.membership());
+    this.jobs =
+        new JobService(
+            catalog, segments, storage.upkeep(), new Mixer(runtime), runtime.membership());
     this.rest = new RestApi(catalog, segments, jobs, options.store().uploadFolder());
-    var http = new HttpVerticle(host, options, setUp, runtime, jobs, rest);
+    var http = new HttpVerticle(host, options, setUp, runtime, storage, jobs, rest);
     this.deployment = runtime.membership().vertx().deployVerticle(http).await();
     String name = host.isAnyLocalAddress() ? "127.0.0.1" : options.host();
     this.address = new URI("http", null, name, http.port(), null, null, null);
+    storage.background().start();
   }
 
   private static InetAddress resolve(String host) {
@@ -138,6 +142,7 @@ public final class Node {
 
   private Node shutDown() {
     try {
+      storage.background().close();
       if (runtime.membership().members().size() > 1) {
         runtime.drain().await();
       }
@@ -146,7 +151,7 @@ public final class Node {
       rest.close();
     } finally {
       runtime.close().await();
-      store.close();
+      storage.close();
     }
     return this;
   }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /// @param spillFolder where they put what does not fit
 /// @param allowedOrigins the other sites whose pages may call this node
 /// @param cluster absent for a node alone
+/// @param upkeep whether it compacts and cleans up the datasets that it owns
 public record NodeOptions(
     StoreOptions store,
     String host,
@@ -21,7 +22,8 @@ public record NodeOptions(
     long queryMemoryBytes,
     Path spillFolder,
     List<String> allowedOrigins,
-    @Nullable ClusterOptions cluster) {
+    @Nullable ClusterOptions cluster,
+    boolean upkeep) {
   public NodeOptions {
     allowedOrigins = List.copyOf(allowedOrigins);
   }

@@ -43,7 +43,8 @@ class CommandsTest {
                     512 << 20,
                     folder.resolve("spill"),
                     List.of(),
-                    null))
+                    null,
+                    true))
             .await();
   }
 

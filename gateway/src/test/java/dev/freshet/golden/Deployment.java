@@ -50,7 +50,8 @@ final class Deployment implements AutoCloseable {
               QUERY_MEMORY_BYTES,
               SpillSpace.defaultFolder(),
               List.of(),
-              cluster);
+              cluster,
+              false);
       nodes.add(Node.start(options).await());
       members.add(HOST + ":" + port);
     }

@@ -71,7 +71,8 @@ public final class TestNode implements AutoCloseable {
         512 << 20,
         SpillSpace.defaultFolder(),
         List.of(ALLOWED_ORIGIN),
-        null);
+        null,
+        false);
   }
 
   public static JsonNode parse(String json) {

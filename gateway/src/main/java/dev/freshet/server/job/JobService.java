@@ -17,6 +17,7 @@ import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.TableName;
+import dev.freshet.storage.upkeep.Upkeep;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.schedulers.Schedulers;
@@ -56,14 +57,15 @@ public final class JobService implements AutoCloseable {
   // It never interrupts, which would close the store's channels in the middle of a commit.
   private final Scheduler threads = Schedulers.from(pool, false);
 
-  public JobService(Catalog catalog, Segments segments, Mixer mixer, Membership membership) {
+  public JobService(
+      Catalog catalog, Segments segments, Upkeep upkeep, Mixer mixer, Membership membership) {
     InstantSource clock = InstantSource.system();
     var packs = new ResultPacks(segments.store(), clock);
     history =
         new JobHistory(segments.store(), membership, HistoryBounds.USUAL, clock, packs::flush);
     results = new StoredResults(catalog, segments, packs, history::flushOthers, clock);
     running = new RunningJobs(history);
-    runner = new StatementRunner(catalog, segments, mixer, history, results);
+    runner = new StatementRunner(catalog, segments, upkeep, mixer, history, results);
     fileJobs = new FileJobs(catalog, segments, mixer, results);
   }
 

@@ -1,7 +1,6 @@
 package dev.freshet.server.statement;
 
-import static dev.freshet.storage.error.FreshetException.notImplemented;
-
+import dev.freshet.server.result.StoredResults;
 import dev.freshet.server.statement.Effect.Ddl;
 import dev.freshet.server.statement.Effect.Operation;
 import dev.freshet.sql.analysis.BoundAlteration;
@@ -9,11 +8,13 @@ import dev.freshet.sql.analysis.BoundAlteration.Alter;
 import dev.freshet.sql.analysis.BoundAlteration.AlterDataset;
 import dev.freshet.storage.catalog.Conflict;
 import dev.freshet.storage.catalog.Transaction;
+import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.TableName;
+import dev.freshet.storage.upkeep.Upkeep;
 
 /// What ALTER and OPTIMIZE do.
-record Alterations(Workspace workspace) {
+record Alterations(Workspace workspace, Upkeep upkeep, Cancellation cancellation) {
   Execution run(BoundAlteration statement) {
     Effect effect =
         switch (statement) {
@@ -21,9 +22,17 @@ record Alterations(Workspace workspace) {
           case AlterDataset alter -> workspace.commit(alter.name(), it -> alterDataset(it, alter));
           case Alter alter ->
               workspace.commit(alter.before().name().dataset(), it -> alter(it, alter));
-          case BoundAlteration.Optimize _ -> throw notImplemented("OPTIMIZE TABLE");
+          case BoundAlteration.Optimize(Entity.Table table) -> optimize(table);
         };
     return Execution.committed(statement, effect);
+  }
+
+  private Effect optimize(Entity.Table table) {
+    if (table.name().dataset().dataset().equals(StoredResults.DATASET)) {
+      throw FreshetException.invalid("A query's stored result cannot be optimized");
+    }
+    upkeep.optimize(table, cancellation::check);
+    return new Ddl(Operation.ALTER, table.name());
   }
 
   private static Effect alterDataset(Transaction dataset, AlterDataset alter) {

@@ -25,6 +25,7 @@ import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.catalog.Conflict;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.segment.Segments;
+import dev.freshet.storage.upkeep.Upkeep;
 import java.time.Instant;
 
 /// Analyzes, plans and carries out statements. It blocks, and any number of threads may share it.
@@ -35,16 +36,23 @@ public final class StatementRunner {
   private final Planner planner;
   private final Mixer mixer;
   private final Segments segments;
+  private final Upkeep upkeep;
   private final Contention contention = new Contention();
 
   public StatementRunner(
-      Catalog catalog, Segments segments, Mixer mixer, JobRecords jobs, StoredResults results) {
+      Catalog catalog,
+      Segments segments,
+      Upkeep upkeep,
+      Mixer mixer,
+      JobRecords jobs,
+      StoredResults results) {
     this.information = new InformationSchema(catalog, segments, jobs);
     this.results = results;
     this.catalog = catalog;
     this.planner = new Planner(segments);
     this.mixer = mixer;
     this.segments = segments;
+    this.upkeep = upkeep;
   }
 
   /// Returns once a change is durable, or a query is planned. A change that conflicts with another
@@ -117,7 +125,8 @@ public final class StatementRunner {
       case Explain(BoundStatement explained) -> queries.explain(queryOf(explained));
       case ExplainAnalyze(Query query) -> queries.explainAnalyze(query);
       case BoundDefinition definition -> new Definitions(workspace, queries).run(definition);
-      case BoundAlteration alteration -> new Alterations(workspace).run(alteration);
+      case BoundAlteration alteration ->
+          new Alterations(workspace, upkeep, queries.context().cancellation()).run(alteration);
       case BoundManipulation manipulation ->
           new Manipulations(workspace, queries).run(manipulation);
     };

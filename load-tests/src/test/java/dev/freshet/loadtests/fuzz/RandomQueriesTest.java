@@ -28,7 +28,8 @@ class RandomQueriesTest {
                     1L << 30,
                     SpillSpace.defaultFolder(),
                     List.of(),
-                    null))
+                    null,
+                    false))
             .await();
     try (Client freshet = new Client(node.address())) {
       List<Fuzzer.Failure> failures = new ArrayList<>();

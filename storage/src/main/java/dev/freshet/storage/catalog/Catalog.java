@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +24,6 @@ public final class Catalog {
   private final Listing listing;
   private final LoadingCache<DatasetName, CommitLog> logs;
   private final List<Consumer<DatasetName>> listeners = new CopyOnWriteArrayList<>();
-  private final LongAdder bytesAppended = new LongAdder();
 
   /// A catalog whose writers write checkpoints themselves.
   public Catalog(BlobStore store) {
@@ -126,7 +124,7 @@ public final class Catalog {
   /// After a `backendError` the commit may have landed, so the files that it names must be kept.
   /// After any other `FreshetException`, or a [Conflict], it has not.
   public <T extends @Nullable Object> T update(DatasetName name, Function<Transaction, T> work) {
-    return log(name).update(work, this::committed);
+    return log(name).update(work, () -> listeners.forEach(listener -> listener.accept(name)));
   }
 
   /// Calls `listener` after each commit of this process. It must neither block nor throw.
@@ -134,22 +132,8 @@ public final class Catalog {
     listeners.add(listener);
   }
 
-  /// The size of the segments with new rows that this process has committed.
-  public long bytesAppended() {
-    return bytesAppended.sum();
-  }
-
   CommitLog log(DatasetName name) {
     return logs.get(name);
-  }
-
-  private void committed(Commit commit) {
-    for (Change change : commit.changes()) {
-      if (change instanceof Change.Append append) {
-        append.files().forEach(file -> bytesAppended.add(file.bytes()));
-      }
-    }
-    listeners.forEach(listener -> listener.accept(commit.dataset()));
   }
 
   private static FreshetException invalidTime(DatasetName name, Instant time, String cause) {

@@ -13,7 +13,6 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -109,7 +108,7 @@ final class CommitLog {
     return recent.between(from, to).or(() -> history.changes(from, to));
   }
 
-  <T extends @Nullable Object> T update(Function<Transaction, T> work, Consumer<Commit> committed) {
+  <T extends @Nullable Object> T update(Function<Transaction, T> work, Runnable committed) {
     turn.lock();
     try {
       for (int race = 1; race <= MAX_RACES; race++) {
@@ -124,7 +123,7 @@ final class CommitLog {
         if (claim(commit)) {
           recent.add(commit.version(), transaction.draft().effects());
           publish(base.next(commit, transaction.draft()));
-          committed.accept(commit);
+          committed.run();
           return result;
         }
         pause(race);

@@ -99,15 +99,15 @@ final class Compactor {
 
   /// Brings the rows that the table has now under its layout, and then into as few pieces as may
   /// be.
-  void optimize(BooleanSupplier cancelled) {
-    lock(cancelled);
+  void optimize(Runnable checkCancelled) {
+    lock(checkCancelled);
     try {
       while (step(Survey::stale)) {
-        keepUp(cancelled);
+        keepUp(checkCancelled);
       }
       Set<DataFile> files = Set.copyOf(shapes.keySet());
       while (step(survey -> survey.improvable(files))) {
-        keepUp(cancelled);
+        keepUp(checkCancelled);
       }
     } finally {
       turn.unlock();
@@ -119,8 +119,8 @@ final class Compactor {
     return backlog;
   }
 
-  private void keepUp(BooleanSupplier cancelled) {
-    check(cancelled);
+  private void keepUp(Runnable checkCancelled) {
+    checkCancelled.run();
     step(Survey::smallFiles);
   }
 
@@ -203,24 +203,14 @@ final class Compactor {
         });
   }
 
-  private void lock(BooleanSupplier cancelled) {
+  private void lock(Runnable checkCancelled) {
     try {
       while (!turn.tryLock(CANCEL_POLL_MILLIS, TimeUnit.MILLISECONDS)) {
-        check(cancelled);
+        checkCancelled.run();
       }
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
-      throw stopped();
+      throw new FreshetException(Reason.STOPPED, "The rewriting of the table was cancelled");
     }
-  }
-
-  private static void check(BooleanSupplier cancelled) {
-    if (cancelled.getAsBoolean() || Thread.currentThread().isInterrupted()) {
-      throw stopped();
-    }
-  }
-
-  private static FreshetException stopped() {
-    return new FreshetException(Reason.STOPPED, "The rewriting of the table was cancelled");
   }
 }

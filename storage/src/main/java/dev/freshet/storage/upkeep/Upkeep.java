@@ -1,17 +1,13 @@
 package dev.freshet.storage.upkeep;
 
 import dev.freshet.storage.catalog.Catalog;
-import dev.freshet.storage.error.FreshetException;
-import dev.freshet.storage.error.Reason;
 import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Entity;
-import dev.freshet.storage.table.TableName;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.BooleanSupplier;
 
 /// A node's compaction and clean-up, of whichever datasets it is asked. Thread-safe, and it blocks.
 public final class Upkeep {
@@ -34,17 +30,11 @@ public final class Upkeep {
   }
 
   /// Rewrites a table under its partitioning and clustering, without its deleted rows and in as few
-  /// pieces as may be. Each step commits, so cancelling loses only the step under way.
-  public void optimize(TableName name, BooleanSupplier cancelled) {
-    Entity entity =
-        catalog
-            .dataset(name.dataset())
-            .flatMap(dataset -> dataset.find(name.table()))
-            .orElseThrow(() -> new FreshetException(Reason.NOT_FOUND, "Not found: Table " + name));
-    if (!(entity instanceof Entity.Table table)) {
-      throw FreshetException.invalid(name + " is not a table, so it has no rows to optimize");
-    }
-    of(name.dataset()).compactor(table).optimize(cancelled);
+  /// pieces as may be. Each step commits, so cancelling loses nothing.
+  ///
+  /// @param checkCancelled throws if the work is to stop
+  public void optimize(Entity.Table table, Runnable checkCancelled) {
+    of(table.name().dataset()).compactor(table).optimize(checkCancelled);
   }
 
   /// Takes the steps of compaction that are due now. Returns whether there may be more.

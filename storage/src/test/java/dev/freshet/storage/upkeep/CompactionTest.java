@@ -1,7 +1,6 @@
 package dev.freshet.storage.upkeep;
 
 import static dev.freshet.storage.upkeep.Shop.DATASET;
-import static dev.freshet.storage.upkeep.Shop.ORDERS;
 import static dev.freshet.storage.upkeep.Shop.order;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -89,7 +88,7 @@ class CompactionTest {
     shop.change(List.of(order(3, 0, 0)));
     List<Object> tombstone = shop.tombstone(3, 1);
     duringRewrite(() -> shop.change(List.of(order(1, 5, 1), tombstone)));
-    shop.upkeep.optimize(ORDERS, () -> false);
+    shop.upkeep.optimize(shop.table(), () -> {});
 
     assertThat(shop.rows(shop.table()).values())
         .containsExactlyInAnyOrder(order(1, 5, 1), order(2, 0, 0), tombstone);
@@ -99,8 +98,8 @@ class CompactionTest {
   void twoProcessesThatRewriteTheSameRowsLeaveOneCopy() {
     shop.change(List.of(order(1, 0, 0)));
     shop.change(List.of(order(2, 0, 0)));
-    duringRewrite(() -> new Upkeep(shop.connect(), shop.segments).optimize(ORDERS, () -> false));
-    shop.upkeep.optimize(ORDERS, () -> false);
+    duringRewrite(() -> new Upkeep(shop.connect(), shop.segments).optimize(shop.table(), () -> {}));
+    shop.upkeep.optimize(shop.table(), () -> {});
 
     assertThat(shop.table().files()).hasSize(1);
     assertThat(shop.rows(shop.table())).containsOnlyKeys(1L, 2L);
@@ -111,14 +110,14 @@ class CompactionTest {
     shop.change(List.of(order(1, 0, 0)));
     shop.change(List.of(order(2, 0, 0)));
     duringRewrite(() -> shop.update(t -> t.truncate(shop.table().id())));
-    shop.upkeep.optimize(ORDERS, () -> false);
+    shop.upkeep.optimize(shop.table(), () -> {});
     assertThat(shop.table().files()).isEmpty();
 
     shop.change(List.of(order(1, 0, 0)));
     shop.change(List.of(order(2, 0, 0)));
     List<String> before = shop.store.list(StoreKeys.dataFolder(DATASET));
     duringRewrite(() -> shop.update(t -> t.drop("orders")));
-    shop.upkeep.optimize(ORDERS, () -> false);
+    shop.upkeep.optimize(shop.table(), () -> {});
     assertThat(shop.store.list(StoreKeys.dataFolder(DATASET))).isEqualTo(before);
   }
 
@@ -138,7 +137,13 @@ class CompactionTest {
             .withClustering(List.of(1));
     shop.update(t -> t.setLayout(shop.table().id(), byId));
 
-    assertThatThrownBy(() -> shop.upkeep.optimize(ORDERS, () -> true))
+    assertThatThrownBy(
+            () ->
+                shop.upkeep.optimize(
+                    shop.table(),
+                    () -> {
+                      throw new IllegalStateException("cancelled");
+                    }))
         .hasMessageContaining("cancelled");
     assertThat(partitionings()).containsOnly(Shop.BY_DAY.partitioning(), byId.partitioning());
     assertThat(shop.rows(shop.table())).isEqualTo(rows);
@@ -155,11 +160,11 @@ class CompactionTest {
   void optimizeLeavesOnePieceInEachPartitionAndThenHasNothingToDo() {
     shop.change(LongStream.range(0, 600).mapToObj(id -> order(id, id % 2, 0)).toList());
     shop.change(List.of(order(0, 0, 1), order(1, 1, 1)));
-    shop.upkeep.optimize(ORDERS, () -> false);
+    shop.upkeep.optimize(shop.table(), () -> {});
     assertThat(List.of(shop.splits("0"), shop.splits("1"))).containsOnly(List.of(300));
 
     Entity.Table optimized = shop.table();
-    shop.upkeep.optimize(ORDERS, () -> false);
+    shop.upkeep.optimize(shop.table(), () -> {});
     assertThat(shop.table()).isEqualTo(optimized);
   }
 

@@ -1,7 +1,6 @@
 package dev.freshet.storage.upkeep;
 
 import static dev.freshet.storage.upkeep.Shop.DATASET;
-import static dev.freshet.storage.upkeep.Shop.ORDERS;
 import static dev.freshet.storage.upkeep.Shop.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -29,7 +28,7 @@ class ExpiryTest {
     shop.change(List.of(order(1, 0, 0), shop.tombstone(2, 0)));
     shop.pass(Duration.ofHours(30));
     shop.change(List.of(shop.tombstone(3, 0)));
-    shop.upkeep.optimize(ORDERS, () -> false);
+    shop.upkeep.optimize(shop.table(), () -> {});
     assertThat(keysAfter(shop, Duration.ofHours(17))).containsExactlyInAnyOrder(1L, 2L, 3L);
 
     shop.update(t -> t.setPosition("backfill", new SenderPosition(1, "", true)));

@@ -20,7 +20,6 @@ import dev.freshet.storage.table.Metadata;
 import dev.freshet.storage.table.Partitioning;
 import dev.freshet.storage.table.Positions;
 import dev.freshet.storage.table.TableColumn;
-import dev.freshet.storage.table.TableName;
 import dev.freshet.storage.type.Bytes;
 import dev.freshet.storage.vector.Batch;
 import java.time.Duration;
@@ -40,7 +39,6 @@ import java.util.stream.Stream;
 /// One keyed table in a store in memory, with a clock that moves only when told.
 final class Shop {
   static final DatasetName DATASET = new DatasetName("local", "shop");
-  static final TableName ORDERS = DATASET.table("orders");
   static final Sizes SMALL = new Sizes(2048, 128, 16, 8);
   static final Layout BY_DAY =
       new Layout(

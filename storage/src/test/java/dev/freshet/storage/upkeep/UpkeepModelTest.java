@@ -1,7 +1,6 @@
 package dev.freshet.storage.upkeep;
 
 import static dev.freshet.storage.upkeep.Shop.DATASET;
-import static dev.freshet.storage.upkeep.Shop.ORDERS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.storage.table.DataFile;
@@ -120,7 +119,7 @@ class UpkeepModelTest {
   private void keepUp() {
     Upkeep upkeep = new Upkeep(shop.connect(), shop.segments, Shop.SMALL);
     switch (random.nextInt(10)) {
-      case 0 -> upkeep.optimize(ORDERS, () -> false);
+      case 0 -> upkeep.optimize(shop.table(), () -> {});
       case 1, 2, 3, 4 -> upkeep.cleanUp(DATASET);
       default -> upkeep.compact(DATASET);
     }

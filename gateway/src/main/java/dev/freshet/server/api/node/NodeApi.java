@@ -9,6 +9,7 @@ import dev.freshet.server.json.Json;
 import dev.freshet.shard.NodeRuntime;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.vertx.core.Future;
@@ -23,9 +24,11 @@ public final class NodeApi {
   private final Future<?> setUp;
   private final NodeRuntime runtime;
   private final Membership membership;
+  private final MeterBinder storageMeters;
   private @Nullable PrometheusMeterRegistry meters;
 
-  public NodeApi(Future<?> setUp, NodeRuntime runtime) {
+  public NodeApi(Future<?> setUp, NodeRuntime runtime, MeterBinder storageMeters) {
+    this.storageMeters = storageMeters;
     this.setUp = setUp;
     this.runtime = runtime;
     this.membership = runtime.membership();
@@ -82,6 +85,7 @@ public final class NodeApi {
       FunctionCounter.builder("freshet.rows.scanned", runtime, NodeRuntime::rowsScanned)
           .description("Rows that this node has read")
           .register(meters);
+      storageMeters.bindTo(meters);
     }
     return meters.scrape();
   }
