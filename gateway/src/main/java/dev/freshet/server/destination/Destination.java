@@ -3,11 +3,13 @@ package dev.freshet.server.destination;
 import dev.freshet.server.destination.DestinationOptions.WriteDisposition;
 import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.catalog.Conflict;
+import dev.freshet.storage.catalog.Dataset;
 import dev.freshet.storage.catalog.Transaction;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
 import dev.freshet.storage.segment.PartitionIds;
 import dev.freshet.storage.segment.Segments;
+import dev.freshet.storage.table.ColumnRounding;
 import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.Field;
@@ -24,15 +26,16 @@ import org.jspecify.annotations.Nullable;
 
 /// The table that a job writes, as it was when the job began, and the rules for writing to it.
 public record Destination(
-    Segments segments, DestinationOptions options, Entity.@Nullable Table existing) {
+    Segments segments,
+    DestinationOptions options,
+    Metadata ofDataset,
+    Entity.@Nullable Table existing) {
   public static Destination find(Catalog catalog, Segments segments, DestinationOptions options) {
     TableName name = options.table();
-    Optional<Entity> entity =
-        catalog
-            .dataset(name.dataset())
-            .orElseThrow(() -> notFound("Dataset " + name.dataset()))
-            .find(name.table());
-    return new Destination(segments, options, check(segments, options, entity));
+    Dataset dataset =
+        catalog.dataset(name.dataset()).orElseThrow(() -> notFound("Dataset " + name.dataset()));
+    Entity.Table existing = check(segments, options, dataset.find(name.table()));
+    return new Destination(segments, options, dataset.metadata(), existing);
   }
 
   private static Entity.@Nullable Table check(
@@ -76,9 +79,17 @@ public record Destination(
   /// The layout to write rows in that have the columns `incoming`. The caller matches those to the
   /// layout's by name, in any letter case, and fills the others.
   public Layout layout(List<Field> incoming) {
-    Layout layout = arrange(incoming);
+    Layout layout = rounded(arrange(incoming));
     options.name().rows(segments, tableOf(layout, List.of())); // It refuses a wrong decorator.
     return layout;
+  }
+
+  private Layout rounded(Layout layout) {
+    if (existing != null && keepsSchema()) {
+      return ColumnRounding.fillIn(layout, existing.metadata(), existing.layout().nextColumnId());
+    }
+    Metadata table = options.over(existing == null ? Metadata.NONE : existing.metadata());
+    return ColumnRounding.fillIn(layout, ColumnRounding.inherited(table, ofDataset), 0);
   }
 
   private Layout arrange(List<Field> incoming) {

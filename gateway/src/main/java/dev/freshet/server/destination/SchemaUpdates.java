@@ -61,7 +61,8 @@ record SchemaUpdates(TableName table, Set<SchemaUpdate> allowed) {
         field.scale(),
         field.fields(),
         field.description(),
-        field.defaultValue());
+        field.defaultValue(),
+        field.rounding());
   }
 
   private static boolean isRecord(Type type) {

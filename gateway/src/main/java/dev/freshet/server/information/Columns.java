@@ -14,6 +14,7 @@ import dev.freshet.storage.table.TableName;
 import dev.freshet.storage.type.ArrayType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +38,7 @@ final class Columns {
           // BigQuery gives the text NULL, and tools compare with that.
           .column(
               "column_default", STRING, it -> requireNonNullElse(it.field().defaultValue(), "NULL"))
-          .absent(STRING, "rounding_mode");
+          .column("rounding_mode", STRING, it -> Objects.toString(it.field().rounding(), null));
 
   /// An index is -1 where the column has no place in that list.
   record Row(TableName table, Field field, int index, boolean partitions, int clusteringIndex) {

@@ -13,6 +13,7 @@ import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.type.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 
 /// The statement that would create a dataset, table or view as it is now, without its rows.
 final class Ddl {
@@ -65,10 +66,17 @@ final class Ddl {
   private static String field(Field field) {
     String defaultValue = field.defaultValue();
     String description = field.description();
+    StringJoiner options = new StringJoiner(", ", " OPTIONS(", ")").setEmptyValue("");
+    if (description != null) {
+      options.add("description=" + SqlText.string(description));
+    }
+    if (field.rounding() != null) {
+      options.add("rounding_mode=" + SqlText.string(field.rounding().name()));
+    }
     return SqlText.type(field, Ddl::field)
         + (defaultValue == null ? "" : " DEFAULT " + defaultValue)
         + (field.required() ? " NOT NULL" : "")
-        + (description == null ? "" : " OPTIONS(description=" + SqlText.string(description) + ")");
+        + options;
   }
 
   private static String foreignKey(ForeignKey key) {

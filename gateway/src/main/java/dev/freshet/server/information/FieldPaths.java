@@ -5,6 +5,7 @@ import static dev.freshet.storage.type.ScalarType.STRING;
 import dev.freshet.storage.table.Field;
 import dev.freshet.storage.type.ArrayType;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /// COLUMN_FIELD_PATHS: each column, and each field within it at any depth.
@@ -15,7 +16,8 @@ final class FieldPaths {
           .column("field_path", STRING, Row::path)
           .column("data_type", STRING, it -> SqlText.type(it.field()))
           .column("description", STRING, it -> it.field().description())
-          .absent(STRING, "collation_name", "rounding_mode")
+          .absent(STRING, "collation_name")
+          .column("rounding_mode", STRING, it -> Objects.toString(it.field().rounding(), null))
           .column("policy_tags", new ArrayType(STRING), _ -> List.of());
 
   private record Row(Columns.Row column, String path, Field field) {

@@ -1,5 +1,6 @@
 package dev.freshet.server.information;
 
+import dev.freshet.storage.table.ColumnRounding;
 import dev.freshet.storage.table.Metadata;
 import dev.freshet.storage.table.Option;
 import java.time.Duration;
@@ -54,6 +55,11 @@ record Setting(String name, String type, String value) {
           new Setting("require_partition_filter", "BOOL", Boolean.toString(value != 0));
       case MAX_TIME_TRAVEL_HOURS ->
           new Setting("max_time_travel_hours", "INT64", Long.toString(value));
+      case DEFAULT_ROUNDING_MODE ->
+          new Setting(
+              "default_rounding_mode",
+              "STRING",
+              SqlText.string(ColumnRounding.values()[(int) value].name()));
       case RETENTION_SECONDS -> new Setting("retention_seconds", "INT64", Long.toString(value));
     };
   }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.table.ColumnRounding;
 import dev.freshet.storage.table.Field;
 import dev.freshet.storage.type.ArrayType;
 import dev.freshet.storage.type.Decimals;
@@ -88,6 +89,7 @@ public final class RestSchema {
         };
     String description = json.text("description");
     String defaultValue = json.text("defaultValueExpression", "");
+    ColumnRounding rounding = ColumnRounding.named(json.text("roundingMode"));
     if (parts.stream().anyMatch(part -> part.defaultValue() != null)) {
       throw FreshetException.notImplemented("a default value within the RECORD " + name);
     }
@@ -95,14 +97,16 @@ public final class RestSchema {
     json.object("policyTags").refuseUnbuilt();
     json.refuseUnbuilt();
     return new Field(
-        name,
-        mode.equals("REPEATED") ? new ArrayType(type) : type,
-        mode.equals("REQUIRED"),
-        Math.clamp(precision, 0, Integer.MAX_VALUE),
-        (int) scale,
-        parts,
-        description,
-        defaultValue.isEmpty() ? null : defaultValue);
+            name,
+            mode.equals("REPEATED") ? new ArrayType(type) : type,
+            mode.equals("REQUIRED"),
+            Math.clamp(precision, 0, Integer.MAX_VALUE),
+            (int) scale,
+            parts,
+            description,
+            defaultValue.isEmpty() ? null : defaultValue,
+            null)
+        .withRounding(rounding);
   }
 
   private static long precision(JsonFields json, Type type, long scale) {
@@ -140,6 +144,9 @@ public final class RestSchema {
     }
     if (field.description() != null) {
       json.put("description", field.description());
+    }
+    if (field.rounding() != null) {
+      json.put("roundingMode", field.rounding().name());
     }
     if (field.defaultValue() != null) {
       json.put("defaultValueExpression", field.defaultValue());

@@ -43,6 +43,7 @@ final class Fields {
         field.scale(),
         parts,
         field.description(),
-        field.defaultValue());
+        field.defaultValue(),
+        field.rounding());
   }
 }

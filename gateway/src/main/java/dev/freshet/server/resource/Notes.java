@@ -6,9 +6,11 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.freshet.server.json.Json;
 import dev.freshet.server.json.JsonFields;
+import dev.freshet.storage.table.ColumnRounding;
 import dev.freshet.storage.table.Metadata;
 import dev.freshet.storage.table.Option;
 import dev.freshet.storage.table.Times;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +23,11 @@ final class Notes {
   static Metadata read(JsonFields json) {
     // Output only, which a client may send back.
     json.accept("kind", "id", "etag", "selfLink", "creationTime", "lastModifiedTime", "type");
-    return new Metadata(
-        json.text("description"), json.text("friendlyName"), null, json.texts("labels"));
+    Metadata metadata =
+        new Metadata(
+            json.text("description"), json.text("friendlyName"), null, json.texts("labels"));
+    return ColumnRounding.withDefault(
+        metadata, ColumnRounding.named(json.text("defaultRoundingMode")));
   }
 
   /// Writes those that a list shows too.
@@ -37,6 +42,8 @@ final class Notes {
   /// being written can still be read, changed and sent back.
   static ObjectNode finish(ObjectNode json, Metadata metadata, Times times) {
     putText(json, "description", metadata.description());
+    putText(
+        json, "defaultRoundingMode", Objects.toString(ColumnRounding.defaultOf(metadata), null));
     json.put("creationTime", Long.toString(times.createdMillis()));
     return json.put("etag", Json.etag(json))
         .put("lastModifiedTime", Long.toString(times.modifiedMillis()));

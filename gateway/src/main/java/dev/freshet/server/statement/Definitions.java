@@ -18,9 +18,11 @@ import dev.freshet.sql.planning.PlannedQuery;
 import dev.freshet.storage.catalog.Transaction;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
+import dev.freshet.storage.table.ColumnRounding;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.Field;
+import dev.freshet.storage.table.Metadata;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.table.TableName;
 import java.util.List;
@@ -73,9 +75,12 @@ record Definitions(Workspace workspace, Queries queries) {
 
   private Execution createTable(CreateTable create) {
     DatasetName name = create.name().dataset();
-    return create.query() == null
-        ? commit(create, name, dataset -> createTable(dataset, create, _ -> {}))
-        : fill(create, create, new Step.Write(name, create.layout()));
+    if (create.query() == null) {
+      return commit(create, name, dataset -> createTable(dataset, create, _ -> {}));
+    }
+    Metadata metadata = ColumnRounding.inherited(create.metadata(), workspace.metadata(name));
+    return fill(
+        create, create, new Step.Write(name, ColumnRounding.fillIn(create.layout(), metadata, 0)));
   }
 
   /// Within a dataset the two tables share their files.

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.freshet.sql.analysis.CatalogView;
 import dev.freshet.storage.blob.BlobStore;
 import dev.freshet.storage.catalog.Catalog;
+import dev.freshet.storage.catalog.Dataset;
 import dev.freshet.storage.catalog.Transaction;
 import dev.freshet.storage.table.DatasetName;
+import dev.freshet.storage.table.Metadata;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -27,6 +29,11 @@ final class Workspace {
 
   CatalogView view() {
     return pinned;
+  }
+
+  /// A dataset's options, or none if there is no such dataset.
+  Metadata metadata(DatasetName dataset) {
+    return pinned.pin(dataset).map(Dataset::metadata).orElse(Metadata.NONE);
   }
 
   /// The version at which the [#view] shows a dataset that exists.

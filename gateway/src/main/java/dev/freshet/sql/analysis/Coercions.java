@@ -111,6 +111,17 @@ final class Coercions {
   }
 
   Expr cast(Typed value, Type target, boolean safe) {
+    if (value instanceof Typed.Constructed(Expr struct, List<Typed> parts)
+        && struct.type() instanceof StructType
+        && parts.stream().anyMatch(Typed.Decimal.class::isInstance)
+        && parts.stream().allMatch(part -> part.expr() instanceof Literal)) {
+      // GoogleSQL folds a STRUCT of literals before it casts it, which makes its fractions doubles.
+      List<Typed> folded =
+          parts.stream()
+              .map(part -> part instanceof Typed.Decimal ? new Typed.Fixed(part.expr()) : part)
+              .toList();
+      return cast(new Typed.Constructed(struct, folded), target, safe);
+    }
     if (value instanceof Typed.Constructed constructed && !safe && fits(constructed, target)) {
       return convertParts(constructed, target, (part, type) -> cast(part, type, false));
     }

@@ -32,11 +32,7 @@ record ColumnAlteration(Analysis analysis) {
   }
 
   Field describe(Field field, Alteration.SetColumnOptions set) {
-    return copy(
-        field,
-        field.name(),
-        field.required(),
-        options().columnDescription(field.description(), set.options()));
+    return options().column(field, set.options());
   }
 
   TableDraft add(TableDraft table, Alteration.AddColumn add) {
@@ -88,12 +84,15 @@ record ColumnAlteration(Analysis analysis) {
       case Alteration.SetDefault set -> ColumnDefaults.define(field, set.value(), environment());
       case Alteration.SetType(SqlType type) -> {
         var definition = new FieldDefinition(type.position(), field.name(), type, false, List.of());
-        yield copy(
+        Field typed =
+            copy(
                 Types.column(definition, options()),
                 field.name(),
                 field.required(),
-                field.description())
-            .withDefault(field.defaultValue());
+                field.description());
+        yield typed
+            .withDefault(field.defaultValue())
+            .withRounding(typed.holdsDecimals() ? field.rounding() : null);
       }
     };
   }
@@ -107,7 +106,8 @@ record ColumnAlteration(Analysis analysis) {
         of.scale(),
         of.fields(),
         description,
-        of.defaultValue());
+        of.defaultValue(),
+        of.rounding());
   }
 
   private static Optional<TableColumn> find(TableDraft table, String name) {

@@ -16,6 +16,8 @@ import dev.freshet.sql.syntax.SqlExpression;
 import dev.freshet.sql.syntax.SqlExpression.BoolLiteral;
 import dev.freshet.sql.syntax.SqlExpression.NullLiteral;
 import dev.freshet.storage.error.Position;
+import dev.freshet.storage.table.ColumnRounding;
+import dev.freshet.storage.table.Field;
 import dev.freshet.storage.table.Metadata;
 import dev.freshet.storage.type.ArrayType;
 import dev.freshet.storage.type.Interval;
@@ -42,7 +44,6 @@ record OptionBinder(Analysis analysis) {
           "data_policies",
           "default_collation",
           "default_kms_key_name",
-          "default_rounding_mode",
           "enable_change_history",
           "enable_fine_grained_mutations",
           "failover_reservation",
@@ -52,7 +53,6 @@ record OptionBinder(Analysis analysis) {
           "kms_key_name",
           "primary_replica",
           "privacy_policy",
-          "rounding_mode",
           "storage_billing_model",
           "storage_uri",
           "table_format",
@@ -60,7 +60,7 @@ record OptionBinder(Analysis analysis) {
 
   private static final Type LABELS = new ArrayType(StructType.anonymous(List.of(STRING, STRING)));
 
-  private static final Set<String> OF_COLUMN = Set.of("description");
+  private static final Set<String> OF_COLUMN = Set.of("description", "rounding_mode");
   private static final Set<String> OF_VIEW =
       Set.of("description", "friendly_name", "labels", "expiration_timestamp");
   private static final Set<String> OF_TABLE =
@@ -69,6 +69,7 @@ record OptionBinder(Analysis analysis) {
           "friendly_name",
           "labels",
           "expiration_timestamp",
+          "default_rounding_mode",
           "max_staleness",
           "partition_expiration_days",
           "require_partition_filter");
@@ -77,6 +78,7 @@ record OptionBinder(Analysis analysis) {
           "description",
           "friendly_name",
           "labels",
+          "default_rounding_mode",
           "location",
           "default_partition_expiration_days",
           "default_table_expiration_days",
@@ -95,12 +97,21 @@ record OptionBinder(Analysis analysis) {
     return apply(old, options, OF_VIEW);
   }
 
-  @Nullable String columnDescription(List<Option> options) {
-    return columnDescription(null, options);
-  }
-
-  @Nullable String columnDescription(@Nullable String old, List<Option> options) {
-    return apply(Metadata.NONE.withDescription(old), options, OF_COLUMN).description();
+  Field column(Field old, List<Option> options) {
+    Metadata before =
+        ColumnRounding.withDefault(
+            Metadata.NONE.withDescription(old.description()), old.rounding());
+    Metadata after = apply(before, options, OF_COLUMN);
+    return new Field(
+            old.name(),
+            old.type(),
+            old.required(),
+            old.precision(),
+            old.scale(),
+            old.fields(),
+            after.description())
+        .withDefault(old.defaultValue())
+        .withRounding(ColumnRounding.defaultOf(after));
   }
 
   /// An option that is not listed keeps its value, and NULL removes it.
@@ -137,6 +148,8 @@ record OptionBinder(Analysis analysis) {
       case "friendly_name" -> old.withFriendlyName((String) value.apply(STRING));
       case "location" -> old.withLocation((String) value.apply(STRING));
       case "labels" -> old.withLabels(labels(value.apply(LABELS)));
+      case "rounding_mode", "default_rounding_mode" ->
+          ColumnRounding.withDefault(old, ColumnRounding.named((String) value.apply(STRING)));
       case "max_staleness" -> old.withMaxStaleness(staleness(value.apply(ScalarType.INTERVAL)));
       case "expiration_timestamp" ->
           old.with(

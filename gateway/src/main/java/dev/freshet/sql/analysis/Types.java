@@ -76,14 +76,16 @@ final class Types {
       throw invalidQuery("NOT NULL cannot be applied to ARRAY field " + name)
           .at(definition.position());
     }
-    return new Field(
-        name,
-        limits.type(),
-        definition.notNull(),
-        limits.precision(),
-        limits.scale(),
-        limits.fields(),
-        options.columnDescription(definition.options()));
+    return options.column(
+        new Field(
+            name,
+            limits.type(),
+            definition.notNull(),
+            limits.precision(),
+            limits.scale(),
+            limits.fields(),
+            null),
+        definition.options());
   }
 
   static ArrayType arrayOf(Type element) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
+import dev.freshet.storage.table.ColumnRounding;
 import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Entity;
@@ -115,9 +116,16 @@ public final class Transaction {
   public Entity.Table createTable(String table, Layout layout, Metadata metadata) {
     requireFree(table);
     Layouts.check(layout);
-    Metadata full = Options.withDefaults(metadata, metadata(), layout.partitioning(), timeMillis);
+    Metadata full =
+        Options.withDefaults(
+            ColumnRounding.inherited(metadata, metadata()),
+            metadata(),
+            layout.partitioning(),
+            timeMillis);
     String id = UUID.randomUUID().toString();
-    add(new Change.CreateTable(id, table, layout, full, List.of(), Map.of(), null));
+    add(
+        new Change.CreateTable(
+            id, table, ColumnRounding.fillIn(layout, full, 0), full, List.of(), Map.of(), null));
     return table(id);
   }
 
@@ -158,7 +166,9 @@ public final class Transaction {
   /// Takes effect at once, and rewrites nothing. The caller sees to it that old files can be read
   /// under the new layout, or truncates the table first.
   public void setLayout(String tableId, Layout layout) {
-    add(new Change.SetLayout(tableId, Layouts.succeeding(table(tableId), layout)));
+    Entity.Table table = table(tableId);
+    Layout next = ColumnRounding.fillIn(layout, table.metadata(), table.layout().nextColumnId());
+    add(new Change.SetLayout(tableId, Layouts.succeeding(table, next)));
   }
 
   /// Removes every row and tombstone.

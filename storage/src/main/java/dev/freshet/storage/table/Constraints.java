@@ -98,6 +98,10 @@ public final class Constraints {
     }
     int wholeDigits = field.precision() - field.scale();
     BigDecimal bound = BigDecimal.TEN.pow(wholeDigits);
+    RoundingMode mode =
+        field.rounding() == ColumnRounding.ROUND_HALF_EVEN
+            ? RoundingMode.HALF_EVEN
+            : RoundingMode.HALF_UP;
     VectorBuilder rounded = VectorBuilder.of(values.type());
     for (int row = 0; row < values.size(); row++) {
       if (values.isNull(row)) {
@@ -105,7 +109,7 @@ public final class Constraints {
         continue;
       }
       BigDecimal given = (BigDecimal) values.value(row);
-      BigDecimal value = given.setScale(field.scale(), RoundingMode.HALF_UP);
+      BigDecimal value = given.setScale(field.scale(), mode);
       if (value.abs().compareTo(bound) >= 0) {
         throw FreshetException.invalid(
             "Field %s has type %s(%s, %s), and %s is out of its range"

@@ -1,5 +1,8 @@
 package dev.freshet.storage.table;
 
+import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.type.ArrayType;
+import dev.freshet.storage.type.Decimals;
 import dev.freshet.storage.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 ///   an ARRAY it limits the elements.
 /// @param fields the same for the parts of a STRUCT or an ARRAY of STRUCT; empty for no limits
 /// @param defaultValue the SQL of the value that a write gives when it leaves the column out
+/// @param rounding for decimals; without one, half away from zero
 public record Field(
     String name,
     Type type,
@@ -19,7 +23,8 @@ public record Field(
     int scale,
     List<Field> fields,
     @Nullable String description,
-    @Nullable String defaultValue) {
+    @Nullable String defaultValue,
+    @Nullable ColumnRounding rounding) {
   public Field {
     fields = List.copyOf(fields);
   }
@@ -32,11 +37,29 @@ public record Field(
       int scale,
       List<Field> fields,
       @Nullable String description) {
-    this(name, type, required, precision, scale, fields, description, null);
+    this(name, type, required, precision, scale, fields, description, null, null);
   }
 
   public Field withDefault(@Nullable String sql) {
-    return new Field(name, type, required, precision, scale, fields, description, sql);
+    return new Field(name, type, required, precision, scale, fields, description, sql, rounding);
+  }
+
+  /// Only a field that holds decimals may have a mode.
+  public Field withRounding(@Nullable ColumnRounding mode) {
+    if (mode != null && !holdsDecimals()) {
+      throw FreshetException.invalid(
+          "Field "
+              + name
+              + " has type "
+              + type
+              + "; only NUMERIC and BIGNUMERIC have a rounding mode");
+    }
+    return new Field(
+        name, type, required, precision, scale, fields, description, defaultValue, mode);
+  }
+
+  public boolean holdsDecimals() {
+    return Decimals.isDecimal(type instanceof ArrayType(Type element) ? element : type);
   }
 
   public static Field of(String name, Type type) {

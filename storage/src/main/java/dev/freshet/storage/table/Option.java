@@ -15,5 +15,7 @@ public enum Option {
   /// A dataset's retention window, as BigQuery sets it.
   MAX_TIME_TRAVEL_HOURS,
   /// A dataset's retention window, which takes precedence over the hours.
-  RETENTION_SECONDS
+  RETENTION_SECONDS,
+  /// The [ColumnRounding] of a dataset's new tables, or of a table's new columns.
+  DEFAULT_ROUNDING_MODE
 }

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -106,9 +107,13 @@ public final class JsonText {
         throw invalidQuery("Invalid JSON: more follows the first value");
       }
       return tree;
+    } catch (StreamConstraintsException _) {
+      throw invalidQuery(
+          "Invalid JSON: it nests more than "
+              + MAX_DEPTH
+              + " deep, or has too long a key or number");
     } catch (JsonProcessingException malformed) {
-      String cause =
-          malformed.getOriginalMessage().split(": enable | \\((?:start|for|not) |, from ", 2)[0];
+      String cause = malformed.getOriginalMessage().split(": enable | \\((?:start|for|not) ", 2)[0];
       throw invalidQuery("Invalid JSON: " + cause + ", in " + ValueText.excerpt(text));
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -248,6 +248,23 @@ class ResourceRoutesTest extends WithNode {
     }
 
     @Test
+    void aColumnKeepsItsRoundingModeOrTakesTheTables() {
+      JsonNode table =
+          ok(
+              "POST",
+              TABLES,
+              """
+              {'tableReference':{'tableId':'rounded'},'defaultRoundingMode':'ROUND_HALF_EVEN',
+               'schema':{'fields':[{'name':'a','type':'BIGNUMERIC','precision':'50','scale':'20'},
+                 {'name':'b','type':'NUMERIC','roundingMode':'ROUND_HALF_AWAY_FROM_ZERO'}]}}
+              """);
+
+      assertThat(table.path("defaultRoundingMode").asText()).isEqualTo("ROUND_HALF_EVEN");
+      assertThat(table.findValuesAsText("roundingMode"))
+          .containsExactly("ROUND_HALF_EVEN", "ROUND_HALF_AWAY_FROM_ZERO");
+    }
+
+    @Test
     void aViewTakesItsSchemaFromItsQuery() {
       String uri = TABLES + "/v";
       ok("POST", TABLES, "{'tableReference':{'tableId':'v'},'view':{'query':'SELECT 1 AS a'}}");
