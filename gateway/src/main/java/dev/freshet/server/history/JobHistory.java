@@ -65,7 +65,7 @@ public final class JobHistory implements JobRecords, AutoCloseable {
         index.find(spec.key()).map(e -> Math.max(now, e.createdMillis() + 1)).orElse(now);
     var record = new JobRecord(spec.abridged(), gateways.self(), created, null);
     running.put(spec.key(), new Running(record, cancel, new CompletableFuture<>()));
-    index.change(Entry.of(record, now));
+    index.change(Entry.of(record, index.nextMillis()));
     return record;
   }
 
@@ -103,7 +103,7 @@ public final class JobHistory implements JobRecords, AutoCloseable {
   public void end(JobRecord record) {
     Running job = requireNonNull(running.get(record.spec().key()));
     synchronized (job) {
-      index.change(Entry.of(record, clock.millis()));
+      index.change(Entry.of(record, index.nextMillis()));
       running.remove(record.spec().key());
       job.ended().complete(record);
     }
@@ -178,9 +178,14 @@ public final class JobHistory implements JobRecords, AutoCloseable {
             ? list(key.project()).filter(job -> key.id().equals(job.spec().parentJobId()))
             : Stream.empty();
     Stream.concat(children, Stream.of(record))
-        .forEach(job -> index.change(Entry.deleting(job, clock.millis())));
+        .forEach(job -> index.change(Entry.deleting(job, index.nextMillis())));
     writer.flush();
     gateways.askAll(Question.REFRESH, key);
+  }
+
+  /// Returns once this gateway's records are durable.
+  public void flush() {
+    writer.flush();
   }
 
   /// Has the other gateways store their records and results.
@@ -250,7 +255,7 @@ public final class JobHistory implements JobRecords, AutoCloseable {
     for (Running job : running.values()) {
       synchronized (job) {
         if (!job.ended().isDone() && index.find(job.record().spec().key()).isEmpty()) {
-          index.change(Entry.of(job.record(), clock.millis()));
+          index.change(Entry.of(job.record(), index.nextMillis()));
         }
       }
     }

@@ -66,6 +66,14 @@ final class JobIndex {
     written.forEach(entry -> unwritten.remove(entry.key(), entry));
   }
 
+  /// The time for a change that is made now. If a clock that stepped back made it the oldest, it
+  /// would be the first to go.
+  synchronized long nextMillis() {
+    long now = clock.millis();
+    long newest = oldestFirst.isEmpty() ? now : oldestFirst.getLast().changedMillis();
+    return now >= newest ? now : newest + 1;
+  }
+
   /// What last changed before this is forgotten.
   synchronized long floorMillis() {
     trim();

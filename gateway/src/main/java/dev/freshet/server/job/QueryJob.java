@@ -30,7 +30,7 @@ final class QueryJob {
   /// Blocks as `script` does. The job has ended before its subscriber hears so.
   Flowable<JobEvent> start(ScriptRun script) {
     try {
-      Flowable<JobEvent> events = script.start().doOnNext(this::observe);
+      Flowable<JobEvent> events = script.start(ticket::beforeWriting).doOnNext(this::observe);
       // What has committed is recorded so, even if the client has gone.
       return script.hasResult()
           ? events.onErrorResumeNext(failure -> Flowable.error(fail(failure)))

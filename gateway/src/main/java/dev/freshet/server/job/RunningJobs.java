@@ -33,11 +33,13 @@ final class RunningJobs {
     try {
       Runnable cancel = () -> cancellation.request(Job.stopped("User requested cancellation"));
       if (spec.isDryRun()) {
-        return new Ticket(new JobRecord(spec, "", System.currentTimeMillis(), null), cancellation);
+        return new Ticket(
+            new JobRecord(spec, "", System.currentTimeMillis(), null), cancellation, false);
       }
       return new Ticket(
           mayExist ? history.beginIfUnused(spec, cancel) : history.begin(spec, cancel),
-          cancellation);
+          cancellation,
+          mayExist);
     } catch (RuntimeException failure) {
       leave(cancellation);
       throw failure;
@@ -65,10 +67,12 @@ final class RunningJobs {
   final class Ticket {
     private final JobRecord begun;
     private final Cancellation cancellation;
+    private final boolean mayBeSentAgain;
     private final Disposable timer;
     private final CompletableFuture<JobRecord> ended = new CompletableFuture<>();
 
-    private Ticket(JobRecord begun, Cancellation cancellation) {
+    private Ticket(JobRecord begun, Cancellation cancellation, boolean mayBeSentAgain) {
+      this.mayBeSentAgain = mayBeSentAgain;
       this.begun = begun;
       this.cancellation = cancellation;
       long timeoutMs = begun.spec().configuration().path("jobTimeoutMs").asLong();
@@ -82,6 +86,14 @@ final class RunningJobs {
 
     Cancellation cancellation() {
       return cancellation;
+    }
+
+    /// A client that hears no reply sends its job again under the same id. If a crash could lose
+    /// the id and keep the write, that would write twice.
+    void beforeWriting() {
+      if (mayBeSentAgain) {
+        history.flush();
+      }
     }
 
     CompletableFuture<JobRecord> ended() {

@@ -51,8 +51,12 @@ final class ScriptRun {
   }
 
   /// Blocks until only the last statement's result is left to compute, and returns its events.
-  Flowable<JobEvent> start() {
+  Flowable<JobEvent> start(Runnable beforeWriting) {
     List<Statement> statements = SqlParser.parseScript(request.sql());
+    if (request.controls().destination() != null
+        || !statements.stream().allMatch(Statement.QueryStatement.class::isInstance)) {
+      beforeWriting.run();
+    }
     var context =
         new StatementContext(
             JobSpec.ANONYMOUS,

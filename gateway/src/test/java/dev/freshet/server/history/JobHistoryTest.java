@@ -151,6 +151,17 @@ class JobHistoryTest {
   }
 
   @Test
+  void aClockThatStepsBackLosesNoNewRecord() {
+    bounds = new HistoryBounds(Duration.ofDays(1), 2, 1 << 20);
+    JobHistory history = gateway();
+    Stream.of("a", "b", "c").forEach(id -> run(history, id));
+    now = now.minusSeconds(60);
+    run(history, "d");
+
+    assertThat(history.get(key("d")).state()).isEqualTo("DONE");
+  }
+
+  @Test
   void tidyingMergesFilesLosesNothingAndDeletesTheOld() {
     var journal = new Journal(store, new JobIndex(bounds, () -> now));
     for (int i = 0; i < Journal.MAX_SMALL_FILES; i++) {

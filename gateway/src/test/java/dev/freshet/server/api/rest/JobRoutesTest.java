@@ -6,12 +6,14 @@ import static dev.freshet.server.api.rest.JobClient.id;
 import static dev.freshet.server.api.rest.JobClient.json;
 import static dev.freshet.server.api.rest.JobClient.outcome;
 import static dev.freshet.server.api.rest.JobClient.table;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.freshet.server.TestNode;
 import dev.freshet.server.WithNode;
 import dev.freshet.server.json.Json;
+import dev.freshet.storage.blob.DirectoryStore;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
 import java.nio.file.Path;
@@ -60,6 +62,15 @@ class JobRoutesTest extends WithNode {
       assertThat(second.get(API + "jobs/" + id(job)).json().path("statistics"))
           .isEqualTo(job.path("statistics"));
     }
+  }
+
+  @Test
+  void theIdOfAWriteIsInTheStoreByTheTimeItIsAnswered() {
+    String id = id(jobs.query("CREATE TABLE d.once (n INT64)", ""));
+
+    var files = new DirectoryStore(store);
+    assertThat(files.list("jobs/records/"))
+        .anyMatch(key -> new String(files.read(key).orElse(new byte[0]), UTF_8).contains(id));
   }
 
   @Test
