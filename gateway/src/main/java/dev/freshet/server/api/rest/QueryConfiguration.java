@@ -58,6 +58,11 @@ final class QueryConfiguration {
     if (query.flag("useLegacySql", false)) {
       throw FreshetException.notImplemented("legacy SQL; set useLegacySql to false");
     }
+    // Java's client always names the usual format.
+    String format = query.text("queryResultsFormat", "STRUCT_ENCODING");
+    if (!format.equals("STRUCT_ENCODING") && !format.equals("QUERY_RESULTS_FORMAT_UNSPECIFIED")) {
+      throw FreshetException.notImplemented("the queryResultsFormat " + format);
+    }
     ZoneId zone = timeZone(query);
     var request =
         new JobRequest(
