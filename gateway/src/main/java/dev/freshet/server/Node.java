@@ -7,6 +7,7 @@ import dev.freshet.cluster.membership.Membership;
 import dev.freshet.cluster.membership.VettedMembership;
 import dev.freshet.engine.plan.PlanCodec;
 import dev.freshet.server.api.rest.RestApi;
+import dev.freshet.server.change.ChangeService;
 import dev.freshet.server.job.Failures;
 import dev.freshet.server.job.JobRequest;
 import dev.freshet.server.job.JobService;
@@ -104,7 +105,8 @@ public final class Node {
     this.jobs =
         new JobService(
             catalog, segments, storage.upkeep(), new Mixer(runtime), runtime.membership());
-    this.rest = new RestApi(catalog, segments, jobs, options.store().uploadFolder());
+    var changes = new ChangeService(catalog, storage.owners());
+    this.rest = new RestApi(catalog, segments, jobs, changes, options.store().uploadFolder());
     var http = new HttpVerticle(host, options, setUp, runtime, storage, jobs, rest);
     this.deployment = runtime.membership().vertx().deployVerticle(http).await();
     String name = host.isAnyLocalAddress() ? "127.0.0.1" : options.host();

@@ -23,15 +23,15 @@ public final class ChangeService {
 
   private final Catalog catalog;
   private final OwnerClient owners;
-  private final int creditBytes;
-  private final Semaphore credit;
 
-  /// @param creditBytes how large all the requests in progress may be, as they were sent
-  public ChangeService(Catalog catalog, OwnerClient owners, int creditBytes) {
+  /// How large the requests in progress may be, as sent. Each takes a few times that in memory.
+  private final int creditBytes = Math.clamp(Runtime.getRuntime().maxMemory() / 16, 1, 256 << 20);
+
+  private final Semaphore credit = new Semaphore(creditBytes, true);
+
+  public ChangeService(Catalog catalog, OwnerClient owners) {
     this.catalog = catalog;
     this.owners = owners;
-    this.creditBytes = creditBytes;
-    this.credit = new Semaphore(creditBytes, true);
   }
 
   /// Waits for room for a request of at most this size. An API asks before it reads the request, so

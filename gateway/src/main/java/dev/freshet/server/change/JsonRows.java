@@ -74,7 +74,14 @@ public final class JsonRows {
   /// Whether a column needs a value depends on the row's change, so that is checked later.
   private static Field optional(Field field) {
     return new Field(
-        field.name(), field.type(), false, field.precision(), field.scale(), field.fields(), null);
+            field.name(),
+            field.type(),
+            false,
+            field.precision(),
+            field.scale(),
+            field.fields(),
+            null)
+        .withRounding(field.rounding());
   }
 
   /// Reads the object at the parser's current token.

@@ -1,5 +1,6 @@
 package dev.freshet.server.api.rest;
 
+import dev.freshet.server.change.ChangeService;
 import dev.freshet.server.job.Failures;
 import dev.freshet.server.job.JobService;
 import dev.freshet.server.result.StoredResults;
@@ -42,11 +43,22 @@ public final class RestApi implements AutoCloseable {
   private final DatasetRoutes datasets;
   private final TableRoutes tables;
   private final TableDataRoutes tableData;
+  private final InsertAllRoutes insertAll;
+  private final ChangeRoutes changes;
+  private final PositionRoutes positions;
   private final JobRoutes jobs;
   private final UploadRoutes uploads;
 
   /// Opens the API, and deletes the uploads that crashed nodes left in `spoolDirectory`.
-  public RestApi(Catalog catalog, Segments segments, JobService service, Path spoolDirectory) {
+  public RestApi(
+      Catalog catalog,
+      Segments segments,
+      JobService service,
+      ChangeService changeService,
+      Path spoolDirectory) {
+    insertAll = new InsertAllRoutes(catalog, changeService);
+    changes = new ChangeRoutes(changeService);
+    positions = new PositionRoutes(catalog, changeService);
     results = service.results();
     spool = new Spool(spoolDirectory);
     resumable = new ResumableUploads(spool, InstantSource.system());
@@ -74,6 +86,7 @@ public final class RestApi implements AutoCloseable {
       case TABLES_UPDATE -> tables::update;
       case TABLES_DELETE -> tables::delete;
       case TABLEDATA_LIST -> materializing(tableData::list);
+      case TABLEDATA_INSERT_ALL -> insertAll::insertAll;
       case JOBS_QUERY -> jobs::query;
       case JOBS_GET_QUERY_RESULTS -> jobs::getQueryResults;
       case JOBS_INSERT -> jobs::insert;
@@ -118,6 +131,12 @@ public final class RestApi implements AutoCloseable {
     router
         .getWithRegex("/(?:\\$|%24)discovery/rest|/discovery/v1/apis/bigquery/v2/rest")
         .handler(run(eventLoop, Discovery::get));
+    String bulk = "/v1/projects/:project/datasets/:dataset/changes";
+    router.post(bulk).handler(run(eventLoop, changes::apply));
+    router.get(bulk + "/positions").handler(run(eventLoop, positions::list));
+    router.get(bulk + "/positions/:position").handler(run(eventLoop, positions::get));
+    router.delete(bulk + "/positions/:position").handler(run(eventLoop, positions::delete));
+    router.post(bulk + "/positions/:position/claim").handler(run(eventLoop, positions::claim));
     eventLoop
         .owner()
         .setPeriodic(EXPIRY_PERIOD.toMillis(), _ -> Thread.startVirtualThread(resumable::expire));
