@@ -20,6 +20,7 @@ import picocli.CommandLine.ScopeType;
       ScalingCommand.class,
       BoundsCommand.class,
       PartialsCommand.class,
+      LiveCommand.class,
       MemoryCommand.class
     })
 public final class LoadTests {

@@ -24,4 +24,7 @@ public sealed interface JobEvent {
 
   /// The result is whole, and every change is durable.
   record Done(JobStats stats) implements JobEvent {}
+
+  /// An event of a live query, whose rounds count from 1. Its [Done] ends only the round.
+  record OfRound(int round, JobEvent event) implements JobEvent {}
 }

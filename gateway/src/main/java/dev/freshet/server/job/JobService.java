@@ -14,6 +14,8 @@ import dev.freshet.server.statement.Cancellation;
 import dev.freshet.server.statement.StatementRunner;
 import dev.freshet.server.statement.ViewBinder;
 import dev.freshet.storage.catalog.Catalog;
+import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.error.Reason;
 import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.TableName;
@@ -29,7 +31,9 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,6 +45,9 @@ import org.slf4j.LoggerFactory;
 public final class JobService implements AutoCloseable {
   public static final int MAX_RUNNING_JOBS = 256;
 
+  /// They hold their places among the jobs for good, so they may not have them all.
+  private static final int MAX_LIVE_QUERIES = MAX_RUNNING_JOBS / 2;
+
   private static final Logger LOG = LoggerFactory.getLogger(JobService.class);
   private static final long STACK_BYTES = 16 << 20; // The parser and the planner recurse.
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(10);
@@ -50,6 +57,8 @@ public final class JobService implements AutoCloseable {
   private final StoredResults results;
   private final RunningJobs running;
   private final StatementRunner runner;
+  private final DatasetWatch watch;
+  private final Semaphore livePlaces = new Semaphore(MAX_LIVE_QUERIES);
   private final FileJobs fileJobs;
   private final ExecutorService pool =
       Executors.newCachedThreadPool(
@@ -65,6 +74,7 @@ public final class JobService implements AutoCloseable {
         new JobHistory(segments.store(), membership, HistoryBounds.USUAL, clock, packs::flush);
     results = new StoredResults(catalog, segments, packs, history::flushOthers, clock);
     running = new RunningJobs(history);
+    watch = new DatasetWatch(catalog, threads);
     runner = new StatementRunner(catalog, segments, upkeep, mixer, history, results);
     fileJobs = new FileJobs(catalog, segments, mixer, results);
   }
@@ -79,12 +89,39 @@ public final class JobService implements AutoCloseable {
 
   /// A script whose rows are streamed, not stored. This does not block. A dry run leaves no record.
   public Job script(JobRequest request) {
+    return streamed(request, ticket -> start(ticket, request, null));
+  }
+
+  /// A query that is answered again at each change. It is one job, which runs until it is stopped.
+  public Job live(JobRequest request) {
+    return streamed(
+        request,
+        ticket ->
+            Flowable.using(
+                    this::takeLivePlace,
+                    _ ->
+                        new LiveQuery(runner, threads, watch, request, ticket.cancellation())
+                            .start(),
+                    Semaphore::release)
+                .onErrorResumeNext(failure -> Flowable.error(ticket.fail(failure))));
+  }
+
+  private Semaphore takeLivePlace() {
+    if (!livePlaces.tryAcquire()) {
+      throw new FreshetException(
+          Reason.RATE_LIMIT_EXCEEDED,
+          "Exceeded rate limits: this node already has " + MAX_LIVE_QUERIES + " live queries");
+    }
+    return livePlaces;
+  }
+
+  private Job streamed(JobRequest request, Function<Ticket, Flowable<JobEvent>> start) {
     var cancellation = new Cancellation();
     String id = JobSpec.newId();
     Flowable<JobEvent> events =
         Flowable.using(
                 () -> running.admit(request.spec(id), cancellation, false),
-                ticket -> start(ticket, request, null),
+                start::apply,
                 ticket -> ticket.fail(Job.stopped(CLIENT_GONE)))
             .subscribeOn(threads) // Requests move there too, and with them the work they release.
             .doOnCancel(() -> cancellation.request(Job.stopped(CLIENT_GONE)));

@@ -21,6 +21,7 @@ import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Scheduler;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// One run of a script. Nothing runs unless all of it parses; each statement then commits by
@@ -57,17 +58,7 @@ final class ScriptRun {
         || !statements.stream().allMatch(Statement.QueryStatement.class::isInstance)) {
       beforeWriting.run();
     }
-    var context =
-        new StatementContext(
-            JobSpec.ANONYMOUS,
-            request.project(),
-            request.defaultDataset(),
-            Parameters.read(request.parameters()),
-            request.timeZone(),
-            request.settings(),
-            cancellation,
-            request.controls(),
-            usage);
+    StatementContext context = context();
     if (statements.size() == 1) {
       Execution only = runner.run(statements.getFirst(), context, request.reporting());
       return events(only, only.statementType());
@@ -98,6 +89,25 @@ final class ScriptRun {
     } catch (FreshetException failure) {
       throw failure.at(statement.position()); // So the user knows which statements took effect.
     }
+  }
+
+  /// The events of one statement that the caller runs.
+  Flowable<JobEvent> resultOf(Function<StatementContext, Execution> statement) {
+    Execution execution = statement.apply(context());
+    return events(execution, execution.statementType());
+  }
+
+  private StatementContext context() {
+    return new StatementContext(
+        JobSpec.ANONYMOUS,
+        request.project(),
+        request.defaultDataset(),
+        Parameters.read(request.parameters()),
+        request.timeZone(),
+        request.settings(),
+        cancellation,
+        request.controls(),
+        usage);
   }
 
   private Flowable<JobEvent> events(Execution execution, String statementType) {

@@ -7,9 +7,7 @@ import dev.freshet.engine.operator.Pipeline;
 import dev.freshet.engine.plan.Stage;
 import dev.freshet.engine.task.Task;
 import dev.freshet.engine.task.TaskGroup;
-import dev.freshet.server.estimate.Projection;
 import dev.freshet.shard.DeltaFeed;
-import dev.freshet.shard.DeltaWatch;
 import dev.freshet.shard.Feed;
 import dev.freshet.shard.LaneMeter;
 import dev.freshet.shard.LaneStats;
@@ -28,8 +26,7 @@ final class MixerLane extends Task {
   private final LaneContext context;
   private final Feed feed;
   private final Reporter reporter;
-  private final @Nullable Projection projection;
-  private final DeltaWatch watch;
+  private final Evidence evidence;
   private final LaneMeter meter = new LaneMeter();
   private final AtomicLong demand = new AtomicLong();
   private final AtomicInteger splitsRead = new AtomicInteger();
@@ -42,14 +39,13 @@ final class MixerLane extends Task {
       QueryResources resources,
       DeltaFeed.Ledger ledger,
       Reporter reporter,
-      @Nullable Projection projection) {
+      Evidence evidence) {
     super(group);
     this.stage = resources.topology().plan().mixerStage();
     this.context = resources.laneContext(Map.of());
     this.reporter = reporter;
-    this.projection = projection;
-    this.watch = projection == null ? DeltaWatch.NONE : new DeltaWatch(projection::add);
-    this.feed = resources.openFeed(stage, 0, ledger, watch, this);
+    this.evidence = evidence;
+    this.feed = resources.openFeed(stage, 0, ledger, evidence.watch(), this);
   }
 
   void emitTo(Emitter<QueryEvent> subscriber) {
@@ -101,12 +97,19 @@ final class MixerLane extends Task {
   }
 
   private Status read(Pipeline into) {
+    Batch known = evidence.nextKnownState();
+    if (known != null) {
+      into.accept(known);
+      return Status.READY;
+    }
     int merged = feed.takeWholeSplits().size();
     reporter.merged(merged);
     int read = splitsRead.addAndGet(merged);
     if (meter.rowsOut() == 0 && demand.get() > 0) {
       reporter
-          .poll(read, () -> PartialResult.compute(into, stage.steps(), context, evidence()))
+          .poll(
+              read,
+              () -> PartialResult.compute(into, stage.steps(), context, evidence.projection()))
           .ifPresent(this::emit);
     }
     meter.computed();
@@ -121,10 +124,6 @@ final class MixerLane extends Task {
     }
     meter.computed();
     return Status.READY;
-  }
-
-  private @Nullable Projection evidence() {
-    return projection != null && watch.isWatching() && projection.hasEvidence() ? projection : null;
   }
 
   private void emit(QueryEvent event) {

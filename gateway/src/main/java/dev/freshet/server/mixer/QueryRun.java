@@ -6,7 +6,6 @@ import dev.freshet.cluster.membership.Member;
 import dev.freshet.engine.plan.Split;
 import dev.freshet.engine.plan.Stage;
 import dev.freshet.engine.task.TaskGroup;
-import dev.freshet.server.estimate.Projection;
 import dev.freshet.shard.DeltaFeed;
 import dev.freshet.shard.LaneStats;
 import dev.freshet.shard.NodeRuntime;
@@ -19,15 +18,11 @@ import io.reactivex.rxjava3.core.BackpressureStrategy;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.FlowableEmitter;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Random;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -45,7 +40,7 @@ final class QueryRun {
   private final Reporting reporting;
   private final Map<Integer, SplitDealer> dealers = new HashMap<>();
   private final @Nullable SplitLedger ledger;
-  private final @Nullable Projection projection;
+  private final Evidence evidence;
   private final TaskGroup tasks;
   private final MixerLane lane;
   private final CompletableFuture<FreshetException> failure = new CompletableFuture<>();
@@ -61,14 +56,10 @@ final class QueryRun {
     this.node = node;
     this.topology = topology;
     this.reporting = reporting;
-    Map<Integer, List<Split>> splits = hasPartials() ? shuffled(planned) : planned;
-    this.projection =
-        hasPartials() ? Projection.of(topology, splits, node.segments()).orElse(null) : null;
+    this.evidence = new Evidence(topology, planned, reporting, node.segments());
     for (Stage stage : topology.plan().stages()) {
       if (stage.source().hasSplits()) {
-        dealers.put(
-            stage.id(),
-            new SplitDealer(topology, stage, splits.getOrDefault(stage.id(), List.of())));
+        dealers.put(stage.id(), new SplitDealer(topology, stage, evidence.splits(stage)));
       }
     }
     for (Member shard : topology.shards()) {
@@ -83,7 +74,9 @@ final class QueryRun {
     this.tasks = node.newTaskGroup(failure::complete);
     Reporter reporter =
         new Reporter(
-            reporting, hasPartials(), dealers.values().stream().mapToInt(SplitDealer::total).sum());
+            reporting,
+            evidence.hasPartials(),
+            dealers.values().stream().mapToInt(SplitDealer::total).sum());
     this.lane =
         tasks.add(
             new MixerLane(
@@ -91,21 +84,8 @@ final class QueryRun {
                 node.resourcesFor(topology),
                 ledger == null ? DeltaFeed.Ledger.OPEN : ledger,
                 reporter,
-                projection));
+                evidence));
     node.addMixer(topology.query(), this::hear);
-  }
-
-  /// In random order, so that the splits read so far are a fair sample.
-  private Map<Integer, List<Split>> shuffled(Map<Integer, List<Split>> planned) {
-    Random random = new Random(reporting.seed());
-    Map<Integer, List<Split>> splits = new TreeMap<>(planned);
-    splits.replaceAll((_, ofStage) -> new ArrayList<>(ofStage));
-    splits.values().forEach(ofStage -> Collections.shuffle(ofStage, random));
-    return splits;
-  }
-
-  private boolean hasPartials() {
-    return reporting.partials() && topology.plan().mergesInMixer();
   }
 
   /// Everything up to the last row. The lane keeps count of demand, so the emitter need not.
@@ -127,12 +107,12 @@ final class QueryRun {
               .vertx()
               .setPeriodic(SplitLedger.PATIENCE.toMillis() / 4, _ -> rerunStragglers());
     }
-    boolean reports = reporting.progress() || reporting.partials();
+    boolean reports = reporting.progress() || reporting.partials() || evidence.isKept();
     Order prepare =
         new Order.Prepare(
             topology,
             reports ? reporting.interval().toNanos() : -1,
-            hasPartials() || ledger != null);
+            evidence.hasPartials() || evidence.isKept() || ledger != null);
     shardStats.keySet().forEach(shard -> order(shard, prepare));
     tasks.start();
     // A shard that left before the mixer knew of this query would never answer.
@@ -156,11 +136,7 @@ final class QueryRun {
       case Report.LowOnSplits(String _, String shard, int stage) ->
           nextGrant(stage, shard).ifPresent(grant -> order(shard, grant));
       case Report.Progressed(String _, int splits) -> lane.progressed(splits);
-      case Report.Built join -> {
-        if (projection != null) {
-          projection.joined(join);
-        }
-      }
+      case Report.Built join -> evidence.joined(join);
       case Report.StillRunning _ -> {}
       case Report.Failed(String _, Reason reason, String message) ->
           failUnlessMerged(reason, message);

@@ -14,6 +14,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 
 /// The catalog as one statement sees it: each dataset stays at the version first read.
 final class PinnedCatalog implements CatalogView {
@@ -23,6 +25,10 @@ final class PinnedCatalog implements CatalogView {
   private final String user;
   private final Map<DatasetName, Optional<Dataset>> pinned = new HashMap<>();
   private final Map<Moment, Optional<Dataset>> past = new HashMap<>();
+
+  private final Map<TableName, Optional<Entity>> found = new HashMap<>();
+  private final Map<DatasetName, List<Entity>> listed = new HashMap<>();
+  private boolean hasDescribed;
 
   private record Moment(DatasetName dataset, Instant time) {}
 
@@ -46,7 +52,9 @@ final class PinnedCatalog implements CatalogView {
       results.materialize(name);
       pinned.remove(name.dataset());
     }
-    return pin(name.dataset()).flatMap(dataset -> dataset.find(name.table()));
+    Optional<Entity> entity = pin(name.dataset()).flatMap(dataset -> dataset.find(name.table()));
+    found.put(name, entity);
+    return entity;
   }
 
   @Override
@@ -58,12 +66,43 @@ final class PinnedCatalog implements CatalogView {
 
   @Override
   public List<Entity> entities(DatasetName dataset) {
-    return pin(dataset).map(Dataset::entities).orElse(List.of());
+    return listed.computeIfAbsent(dataset, _ -> entitiesOf(pin(dataset)));
+  }
+
+  private static List<Entity> entitiesOf(Optional<Dataset> dataset) {
+    return dataset.map(Dataset::entities).orElse(List.of());
   }
 
   @Override
   public SystemTable describe(SystemTable.Name name) {
+    hasDescribed = true;
     return information.read(name, user, this::pin);
+  }
+
+  /// Whether it has read INFORMATION_SCHEMA, of which [#isStale] knows nothing.
+  boolean hasDescribed() {
+    return hasDescribed;
+  }
+
+  Set<DatasetName> datasets() {
+    return Set.copyOf(pinned.keySet());
+  }
+
+  /// Whether a table or a view that it has given is no longer the same.
+  boolean isStale() {
+    Map<DatasetName, Optional<Dataset>> now = new HashMap<>();
+    Function<DatasetName, Optional<Dataset>> newest =
+        name -> now.computeIfAbsent(name, catalog::dataset);
+    return found.entrySet().stream()
+            .anyMatch(
+                then ->
+                    !then.getValue()
+                        .equals(
+                            newest
+                                .apply(then.getKey().dataset())
+                                .flatMap(it -> it.find(then.getKey().table()))))
+        || listed.entrySet().stream()
+            .anyMatch(then -> !then.getValue().equals(entitiesOf(newest.apply(then.getKey()))));
   }
 
   Optional<Dataset> pin(DatasetName dataset) {

@@ -90,6 +90,21 @@ public final class StatementRunner {
     return new ViewBinder(new PinnedCatalog(catalog, information, results, user));
   }
 
+  /// Plans the next round of a live query.
+  public Execution runRound(
+      Statement query, StatementContext context, Reporting reporting, Standing standing) {
+    Environment environment = Environment.of(context.timeZone(), Instant.now());
+    var pinned = new PinnedCatalog(catalog, information, results, context.user());
+    var workspace = new Workspace(catalog, segments.store(), pinned, false);
+    Select select = (Select) analyze(query, workspace, context, environment);
+    if (pinned.hasDescribed()) {
+      throw FreshetException.notImplemented("a live query of INFORMATION_SCHEMA");
+    }
+    standing.hasRead(pinned);
+    return new Queries(planner, mixer, environment, context)
+        .select(select.query(), reporting.keeping(standing.states()));
+  }
+
   private static BoundStatement analyze(
       Statement statement, Workspace workspace, StatementContext context, Environment environment) {
     return Analyzer.analyze(

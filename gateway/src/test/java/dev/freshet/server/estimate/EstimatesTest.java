@@ -36,7 +36,8 @@ class EstimatesTest extends WithNode {
             + " g ORDER BY g DESC";
     JsonNode exact = node.frames(sql).get(1).path("rows");
 
-    JsonNode partial = firstPartial(sql, frame -> frame.at("/estimates/0/1").has("low"));
+    JsonNode partial =
+        firstPartial(sql, frame -> frame.findValues("low").size() == 3 * exact.size());
 
     for (int row = 0; row < partial.path("rows").size(); row++) {
       JsonNode estimates = partial.path("estimates").get(row);

@@ -28,16 +28,25 @@ record Frame(Kind kind, byte[] json, int status) {
     ROWS,
     /// It ends its query.
     LAST,
+    /// It says that the rows before it are whole, and the query goes on.
+    END_OF_ROUND,
     OTHER
   }
 
+  /// A frame but for its id.
+  private record Body(Kind kind, String type, Json.Content fields) {}
+
   static Frame of(@Nullable String id, String jobId, JobEvent event) {
+    Body body = body(jobId, event);
+    return new Frame(body.kind(), encode(body.type(), id, body.fields()), 200);
+  }
+
+  private static Body body(String jobId, JobEvent event) {
     return switch (event) {
       case JobEvent.Schema(List<Field> fields, _) ->
-          frame(
+          new Body(
               Kind.OTHER,
               "schema",
-              id,
               out -> {
                 out.writeStringField("jobId", jobId);
                 writeFields(
@@ -45,22 +54,32 @@ record Frame(Kind kind, byte[] json, int status) {
                     fields.stream().map(f -> new StructType.Field(f.name(), f.type())).toList());
               });
       case JobEvent.Progress(double progress) ->
-          frame(Kind.OTHER, "progress", id, out -> out.writeNumberField("progress", progress));
+          new Body(Kind.OTHER, "progress", out -> out.writeNumberField("progress", progress));
       case JobEvent.Partial(double progress, PartialResult result) ->
-          frame(
+          new Body(
               Kind.OTHER,
               "partial",
-              id,
               out -> {
                 out.writeNumberField("progress", progress);
                 writeRows(out, result.rows());
                 out.writeBooleanField("truncated", result.truncated());
                 writeEstimates(out, result.estimates());
               });
-      case JobEvent.Rows(Batch rows) -> frame(Kind.ROWS, "rows", id, out -> writeRows(out, rows));
+      case JobEvent.Rows(Batch rows) -> new Body(Kind.ROWS, "rows", out -> writeRows(out, rows));
       case JobEvent.Done(JobStats stats) ->
-          frame(Kind.LAST, "done", id, out -> writeStats(out, stats));
+          new Body(Kind.LAST, "done", out -> writeStats(out, stats));
+      case JobEvent.OfRound(int round, JobEvent inner) -> inRound(round, body(jobId, inner));
     };
+  }
+
+  private static Body inRound(int round, Body body) {
+    return new Body(
+        body.kind() == Kind.LAST ? Kind.END_OF_ROUND : body.kind(),
+        body.type(),
+        out -> {
+          out.writeNumberField("round", round);
+          body.fields().writeTo(out);
+        });
   }
 
   static Frame error(@Nullable String id, FreshetException failure) {
@@ -74,10 +93,6 @@ record Frame(Kind kind, byte[] json, int status) {
           }
         };
     return new Frame(Kind.LAST, encode("error", id, body), failure.reason().httpStatus());
-  }
-
-  private static Frame frame(Kind kind, String type, @Nullable String id, Json.Content body) {
-    return new Frame(kind, encode(type, id, body), 200);
   }
 
   private static byte[] encode(String type, @Nullable String id, Json.Content body) {

@@ -55,7 +55,7 @@ final class HttpQuery implements QueryStream.Connection {
         return;
       }
       // Credit cannot be granted here. The connection's own flow control stands in for it.
-      Job job = jobs.script(message.request());
+      Job job = message.startOn(jobs);
       var query = new QueryStream(eventLoop, this, id, job, QueryMessage.UNLIMITED);
       response.drainHandler(_ -> query.flush()).closeHandler(_ -> query.abandon());
       query.start();

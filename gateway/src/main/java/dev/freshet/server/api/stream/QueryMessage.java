@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.freshet.engine.plan.Expr.Literal;
 import dev.freshet.engine.plan.Settings;
+import dev.freshet.server.job.Job;
 import dev.freshet.server.job.JobRequest;
+import dev.freshet.server.job.JobService;
 import dev.freshet.server.json.Json;
 import dev.freshet.server.json.JsonFields;
 import dev.freshet.server.json.JsonValues;
@@ -28,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /// A client's `query` message.
 ///
 /// @param credit how many `rows` frames may be sent before the client grants more
-record QueryMessage(JobRequest request, long credit) {
+record QueryMessage(JobRequest request, boolean live, long credit) {
   static final long UNLIMITED = Long.MAX_VALUE;
 
   private static final long DEFAULT_INTERVAL_MS = 100;
@@ -62,9 +64,7 @@ record QueryMessage(JobRequest request, long credit) {
 
   /// Reads all of a message but its `type` and `id`.
   static QueryMessage of(JsonFields message) {
-    if (message.flag("live", false)) {
-      throw FreshetException.notImplemented("live queries");
-    }
+
     String project = message.text("project", JobRequest.DEFAULT_PROJECT);
     String zoneName = message.text("timeZone");
     ZoneId zone = zoneName == null ? JobRequest.DEFAULT_TIME_ZONE : ValueText.zone(zoneName);
@@ -88,8 +88,13 @@ record QueryMessage(JobRequest request, long credit) {
                 message.count("maximumBytesBilled", Controls.UNLIMITED),
                 null));
     long credit = message.count("credit", UNLIMITED);
+    boolean live = message.flag("live", false) && !request.controls().dryRun();
     message.refuseUnknown();
-    return new QueryMessage(request, credit);
+    return new QueryMessage(request, live, credit);
+  }
+
+  Job startOn(JobService jobs) {
+    return live ? jobs.live(request) : jobs.script(request);
   }
 
   private static Settings settings(JsonFields json) {

@@ -106,7 +106,7 @@ final class SocketSession {
           Reason.RATE_LIMIT_EXCEEDED,
           "Exceeded rate limits: this socket already carries " + MAX_QUERIES + " queries");
     }
-    Job job = jobs.script(message.request());
+    Job job = message.startOn(jobs);
     var query = new QueryStream(eventLoop, new Share(id), id, job, message.credit());
     queries.put(id, query);
     query.start();

@@ -115,7 +115,6 @@ class ProtocolTest extends WithNode {
           {"type":"query","id":"x"}                               | invalid: Required field is missing: sql
           {"type":"query","id":"x","sql":"SELECT 1","credit":-1}  | invalid: Invalid value for credit
           {"type":"query","id":"x","sql":"SELECT 1","datset":"d"} | invalid: Unknown field: datset
-          {"type":"query","id":"x","sql":"SELECT 1","live":true}  | notImplemented: Not implemented: live
           {"type":"credit","id":"x"}                              | invalid: Invalid value for frames
           {"type":"query","id":"x","sql":"SELECT @p","params":{"p":{"type":"DATE","value":"soon"}}} | invalid: Query parameter @p:
           {"type":"query","id":"x","sql":"SELECT ?","params":[{"type":"BYTES","value":"*"}]} | invalid: Query parameter 1:
