@@ -19,7 +19,11 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param bounds for the first range of each row group, the offset in the file of each part, then
 ///   the end of the last; empty for the others
-record ColumnIndex(ArrayVector bounds, ColumnStatistics statistics) {
+record ColumnIndex(ArrayVector bounds, ColumnStatistics statistics, ColumnTotals totals) {
+  ColumnIndex(ArrayVector bounds, ColumnStatistics statistics) {
+    this(bounds, statistics, ColumnTotals.of(statistics));
+  }
+
   static StructType type(Type column) {
     Type sum = column == ScalarType.FLOAT64 ? ScalarType.FLOAT64 : ScalarType.NUMERIC;
     return new StructType(

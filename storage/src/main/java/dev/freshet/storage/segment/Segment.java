@@ -97,6 +97,10 @@ public final class Segment {
     return index(column).statistics();
   }
 
+  public ColumnTotals totals(TableColumn column) {
+    return index(column).totals();
+  }
+
   /// The rows from position `from` up to `to`, in arrays of their own.
   public Batch read(List<TableColumn> wanted, int from, int to) {
     return read(wanted, IntStream.range(from, to).toArray(), to - from);

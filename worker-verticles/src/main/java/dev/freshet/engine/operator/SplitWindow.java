@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.roaringbitmap.PeekableIntIterator;
 
 /// The rows of a split that are being read, a batch at a time. Its chunks are requested together,
 /// and each is awaited when a row of it is first needed.
@@ -27,8 +26,9 @@ final class SplitWindow implements Columns {
   private final List<TableColumn> columns;
   private final List<Supplier<ChunkReader>> requests;
   private final @Nullable ChunkReader[] readers;
-  private final PeekableIntIterator deleted;
+  private final int[] deleted;
   private final LongConsumer bytesRead;
+  private int nextDeleted;
   private int from;
   private int to;
 
@@ -39,7 +39,7 @@ final class SplitWindow implements Columns {
     this.columns = columns;
     this.requests = columns.stream().map(column -> segment.request(range, column)).toList();
     this.readers = new ChunkReader[columns.size()];
-    this.deleted = split.deleted().iterator();
+    this.deleted = split.deleted().toArray();
     this.bytesRead = bytesRead;
     this.to = split.firstRow();
   }
@@ -54,14 +54,16 @@ final class SplitWindow implements Columns {
   /// The window's rows that are not deleted. It must be called once for each window.
   Selection takeLiveRows(Allocator allocator) {
     int size = to - from;
-    if (!isNextDeletedHere()) {
+    if (nextDeleted == deleted.length || deleted[nextDeleted] >= to) {
       return Selection.all(size);
     }
     boolean[] dead = allocator.booleans(size);
     Arrays.fill(dead, 0, size, false);
-    while (isNextDeletedHere()) {
-      dead[deleted.next() - from] = true;
+    int next = nextDeleted;
+    for (; next < deleted.length && deleted[next] < to; next++) {
+      dead[deleted[next] - from] = true;
     }
+    nextDeleted = next;
     return Selection.where(dead, false, 0, size, allocator);
   }
 
@@ -77,10 +79,6 @@ final class SplitWindow implements Columns {
       bytesRead.accept(reader.bytes(split.rows()));
     }
     return reader.read(from, rows, allocator);
-  }
-
-  private boolean isNextDeletedHere() {
-    return deleted.hasNext() && deleted.peekNext() < to;
   }
 
   private Vector addresses(Selection rows, Allocator allocator) {

@@ -38,7 +38,6 @@ import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.type.ScalarType;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -117,7 +116,7 @@ public final class Estimator {
     TableColumn stored = origin.stored().get(origin.columns().indexOf(column));
     long bytes =
         origin.table().files().stream()
-            .flatMapToLong(it -> Arrays.stream(segments.open(it).statistics(stored).logicalBytes()))
+            .mapToLong(it -> segments.open(it).totals(stored).logicalBytes())
             .sum();
     return Math.max(1, (double) bytes / Spread.writtenRows(origin));
   }

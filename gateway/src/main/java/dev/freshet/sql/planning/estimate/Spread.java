@@ -3,17 +3,15 @@ package dev.freshet.sql.planning.estimate;
 import static java.util.Objects.requireNonNull;
 
 import dev.freshet.sql.relation.Relation.Scan;
-import dev.freshet.storage.segment.ColumnStatistics;
+import dev.freshet.storage.segment.ColumnTotals;
 import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.HiddenColumns;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.type.Longs;
-import dev.freshet.storage.vector.FlatVector;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -45,10 +43,10 @@ public record Spread(
     double nulls = 0;
     segments.prepare(scan.table().files(), List.of(column));
     for (DataFile file : scan.table().files()) {
-      ColumnStatistics statistics = segments.open(file).statistics(column);
-      min = Math.min(min, extreme(statistics.min(), -1, min));
-      max = Math.max(max, extreme(statistics.max(), 1, max));
-      nulls += Arrays.stream(statistics.nullCount()).sum();
+      ColumnTotals totals = segments.open(file).totals(column);
+      min = totals.min() == null ? min : Math.min(min, position(totals.min()));
+      max = totals.max() == null ? max : Math.max(max, position(totals.max()));
+      nulls += (double) totals.nullCount();
     }
     double distinct =
         Math.clamp((double) segments.distinctValues(scan.table().files(), column), 1, rows);
@@ -99,15 +97,5 @@ public record Spread(
     double shared = Math.min(domain, other.domain);
     double both = Math.max(1, distinct * other.distinct / Math.max(domain, other.domain));
     return new Spread(shared, both, min, max, 0, origin);
-  }
-
-  private static double extreme(FlatVector bounds, int sign, double otherwise) {
-    int best = -1;
-    for (int row = 0; row < bounds.size(); row++) {
-      if (!bounds.isNull(row) && (best < 0 || sign * bounds.compareValues(row, bounds, best) > 0)) {
-        best = row;
-      }
-    }
-    return best < 0 ? otherwise : position(bounds.get(best));
   }
 }
