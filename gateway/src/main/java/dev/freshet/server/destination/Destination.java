@@ -16,6 +16,7 @@ import dev.freshet.storage.table.Field;
 import dev.freshet.storage.table.Layout;
 import dev.freshet.storage.table.Metadata;
 import dev.freshet.storage.table.Partitioning;
+import dev.freshet.storage.table.SchemaChanges;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.table.TableName;
 import java.time.Instant;
@@ -136,11 +137,11 @@ public record Destination(
     String name = options.table().table();
     Entity.Table table = check(segments, options, transaction.find(name));
     if (table == null) {
-      return transaction.createTable(name, layout, options.over(inherited)).id();
+      return create(transaction, layout, inherited);
     }
     if (options.redefines()) {
       transaction.drop(name);
-      return transaction.createTable(name, layout, options.over(table.metadata())).id();
+      return create(transaction, layout, table.metadata());
     }
     if (options.disposition() == WriteDisposition.WRITE_TRUNCATE
         || options.disposition() == WriteDisposition.WRITE_TRUNCATE_DATA) {
@@ -154,6 +155,12 @@ public record Destination(
       reconcile(transaction, table, layout);
     }
     return table.id();
+  }
+
+  private String create(Transaction transaction, Layout layout, Metadata inherited) {
+    Metadata metadata = options.over(inherited);
+    SchemaChanges.checkOptions(layout, metadata);
+    return transaction.createTable(options.table().table(), layout, metadata).id();
   }
 
   /// The job's own change of columns goes ahead only if nobody else has made one.

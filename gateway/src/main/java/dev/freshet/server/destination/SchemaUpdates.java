@@ -4,11 +4,13 @@ import dev.freshet.server.destination.DestinationOptions.SchemaUpdate;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.table.Field;
 import dev.freshet.storage.table.Layout;
+import dev.freshet.storage.table.SchemaChanges;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.table.TableName;
 import dev.freshet.storage.type.ArrayType;
 import dev.freshet.storage.type.StructType;
 import dev.freshet.storage.type.Type;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -17,52 +19,74 @@ import java.util.Set;
 record SchemaUpdates(TableName table, Set<SchemaUpdate> allowed) {
   /// The table's layout, with the changes that `incoming` needs and is allowed.
   Layout apply(Layout present, List<Field> incoming) {
-    Layout layout =
-        present.withColumns(present.columns().stream().map(c -> fit(c, incoming)).toList());
+    List<TableColumn> columns = new ArrayList<>();
+    for (TableColumn column : present.columns()) {
+      Field old = column.field();
+      Field given = named(old.name(), incoming).orElse(Field.of(old.name(), old.type()));
+      columns.add(new TableColumn(column.id(), fit(old.name(), old, given)));
+    }
+    Layout layout = present.withColumns(columns);
     for (Field field : incoming) {
       if (named(field.name(), Destination.fieldsOf(present)).isEmpty()) {
-        if (!allowed.contains(SchemaUpdate.ALLOW_FIELD_ADDITION)) {
-          throw mismatch("Cannot add fields (field: " + field.name() + ")");
-        }
-        if (field.required()) {
-          throw mismatch("Cannot add required fields (field: " + field.name() + ")");
-        }
-        layout = layout.plusColumn(field);
+        layout = layout.plusColumn(added(field.name(), field));
       }
     }
     return layout;
   }
 
-  private TableColumn fit(TableColumn column, List<Field> incoming) {
-    Field field = column.field();
-    Optional<Field> given = named(field.name(), incoming);
-    if (given.isPresent() && !given.get().type().equals(field.type())) {
-      if (allowed.contains(SchemaUpdate.ALLOW_FIELD_ADDITION)
-          && isRecord(field.type())
-          && isRecord(given.get().type())) {
-        throw FreshetException.notImplemented("a job that changes the fields of " + field.name());
-      }
-      throw mismatch(
-          "Field %s has changed type from %s to %s"
-              .formatted(field.name(), field.type(), given.get().type()));
+  private Field fit(String path, Field old, Field given) {
+    boolean sameType = old.type().equals(given.type());
+    List<Field> parts = old.fields();
+    if (isRecord(old.type())
+        && isRecord(given.type())
+        && old.type() instanceof ArrayType == given.type() instanceof ArrayType) {
+      parts = sameType && parts.isEmpty() ? parts : fitParts(path, old, given);
+    } else if (!sameType) {
+      throw changedType(path, old, given);
     }
-    boolean relaxes =
-        allowed.contains(SchemaUpdate.ALLOW_FIELD_RELAXATION)
-            && given.filter(Field::required).isEmpty();
-    return relaxes ? new TableColumn(column.id(), nullable(field)) : column;
+    boolean relaxes = allowed.contains(SchemaUpdate.ALLOW_FIELD_RELAXATION) && !given.required();
+    return new Field(
+        old.name(),
+        given.type(),
+        old.required() && !relaxes,
+        old.precision(),
+        old.scale(),
+        parts,
+        old.description(),
+        old.defaultValue(),
+        old.rounding());
   }
 
-  private static Field nullable(Field field) {
-    return new Field(
-        field.name(),
-        field.type(),
-        false,
-        field.precision(),
-        field.scale(),
-        field.fields(),
-        field.description(),
-        field.defaultValue(),
-        field.rounding());
+  /// Files know a STRUCT's fields by position, so the job has them all, and new ones last.
+  private List<Field> fitParts(String path, Field old, Field given) {
+    List<Field> before = SchemaChanges.partsOf(old);
+    List<Field> now = SchemaChanges.partsOf(given);
+    List<Field> parts = new ArrayList<>();
+    for (int i = 0; i < Math.max(before.size(), now.size()); i++) {
+      if (i >= now.size()
+          || (i < before.size() && !before.get(i).name().equals(now.get(i).name()))) {
+        throw changedType(path, old, given);
+      }
+      String inner = path + "." + now.get(i).name();
+      parts.add(
+          i < before.size() ? fit(inner, before.get(i), now.get(i)) : added(inner, now.get(i)));
+    }
+    return parts;
+  }
+
+  private Field added(String path, Field field) {
+    if (!allowed.contains(SchemaUpdate.ALLOW_FIELD_ADDITION)) {
+      throw mismatch("Cannot add fields (field: " + path + ")");
+    }
+    if (field.required()) {
+      throw mismatch("Cannot add required fields (field: " + path + ")");
+    }
+    return field;
+  }
+
+  private FreshetException changedType(String path, Field old, Field given) {
+    return mismatch(
+        "Field %s has changed type from %s to %s".formatted(path, old.type(), given.type()));
   }
 
   private static boolean isRecord(Type type) {

@@ -176,7 +176,8 @@ public final class SchemaChanges {
             && now.precision() - now.scale() >= old.precision() - old.scale());
   }
 
-  private static List<Field> partsOf(Field struct) {
+  /// The fields of a STRUCT, or of an ARRAY of them.
+  public static List<Field> partsOf(Field struct) {
     return struct.fields().isEmpty()
         ? ((StructType) elementOf(struct.type()))
             .fields().stream().map(it -> Field.of(it.name(), it.type())).toList()
