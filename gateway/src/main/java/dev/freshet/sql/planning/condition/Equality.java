@@ -6,6 +6,10 @@ import dev.freshet.engine.plan.Expr;
 import dev.freshet.engine.plan.Expr.Call;
 import dev.freshet.engine.plan.Expr.Column;
 import dev.freshet.sql.relation.Expressions;
+import dev.freshet.storage.type.ArrayType;
+import dev.freshet.storage.type.ScalarType;
+import dev.freshet.storage.type.StructType;
+import dev.freshet.storage.type.Type;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -58,5 +62,15 @@ public record Equality(Expr left, Expr right, boolean nullSafe) {
 
   private static boolean isOf(Expr value, BitSet side, BitSet otherSide) {
     return Expressions.names(value, side) && !Expressions.names(value, otherSide);
+  }
+
+  /// Whether equal values of a type are alike in every way. 0.0 and -0.0 are not, and nor are one
+  /// month and thirty days.
+  public static boolean meansIdentity(Type type) {
+    return switch (type) {
+      case ScalarType scalar -> scalar != ScalarType.FLOAT64 && scalar != ScalarType.INTERVAL;
+      case ArrayType array -> meansIdentity(array.element());
+      case StructType struct -> struct.fields().stream().allMatch(it -> meansIdentity(it.type()));
+    };
   }
 }

@@ -25,8 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /// Carries what is known of one side's key to the other side's. Declines for FLOAT64, INTERVAL and
-/// STRUCT,
-/// whose equal values can be told apart.
+/// STRUCT, whose equal values can be told apart.
 ///
 ///     before: Join[l = r] <- (Filter[l > 5] <- left), right
 ///     after:  Join[l = r] <- (Filter[l > 5] <- left), Filter[r > 5] <- right
@@ -42,8 +41,7 @@ final class InferFiltersThroughEqualities implements Rule {
     for (Column key : Expressions.columns(condition)) {
       if (ids.get(key.id())
           && key.type() instanceof ScalarType type
-          && type != ScalarType.FLOAT64
-          && type != ScalarType.INTERVAL) {
+          && Equality.meansIdentity(type)) {
         for (Column partner : Equality.partners(key, condition)) {
           List<Expr> facts = renamed(factsOn(partner, otherSide), partner, key);
           if (!facts.isEmpty()) {

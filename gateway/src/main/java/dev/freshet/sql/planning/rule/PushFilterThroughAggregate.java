@@ -2,6 +2,7 @@ package dev.freshet.sql.planning.rule;
 
 import dev.freshet.engine.plan.Expr;
 import dev.freshet.sql.planning.condition.Descent;
+import dev.freshet.sql.planning.condition.Equality;
 import dev.freshet.sql.relation.Expressions;
 import dev.freshet.sql.relation.Lists;
 import dev.freshet.sql.relation.Relation;
@@ -12,7 +13,8 @@ import dev.freshet.sql.relation.Relations;
 import java.util.BitSet;
 import java.util.Optional;
 
-/// Drops whole groups before they are formed. Declines with no keys: that row is always there.
+/// Drops whole groups before they are formed. Declines with no keys: that row is always there. It
+/// leaves a condition on a key whose equal values differ, which could drop part of a group.
 ///
 ///     before: Filter[k = 1 AND n > 2] <- Aggregate[k; n := count()] <- input
 ///     after:  Filter[n > 2] <- Aggregate[k; n := count()] <- Filter[k = 1] <- input
@@ -23,8 +25,11 @@ final class PushFilterThroughAggregate implements Rule {
         || aggregate.keys().isEmpty()) {
       return Optional.empty();
     }
-    BitSet measures = Expressions.columnIds(Lists.map(aggregate.measures(), Measure::column));
-    return Descent.pastAllRows(condition, conjunct -> !Expressions.names(conjunct, measures))
+    BitSet fixed = Expressions.columnIds(Lists.map(aggregate.measures(), Measure::column));
+    fixed.or(
+        Expressions.columnIds(
+            Lists.filter(aggregate.keys(), key -> !Equality.meansIdentity(key.type()))));
+    return Descent.pastAllRows(condition, conjunct -> !Expressions.names(conjunct, fixed))
         .rebuild(moved -> Relations.withInput(aggregate, new Filter(aggregate.input(), moved)));
   }
 }
