@@ -12,6 +12,7 @@ import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.TableName;
 import dev.freshet.storage.upkeep.Upkeep;
+import java.util.Objects;
 
 /// What ALTER and OPTIMIZE do.
 record Alterations(Workspace workspace, Upkeep upkeep, Cancellation cancellation) {
@@ -20,11 +21,22 @@ record Alterations(Workspace workspace, Upkeep upkeep, Cancellation cancellation
         switch (statement) {
           case BoundAlteration.Skip skip -> new Ddl(Operation.SKIP, skip.dataset(), skip.table());
           case AlterDataset alter -> workspace.commit(alter.name(), it -> alterDataset(it, alter));
-          case Alter alter ->
-              workspace.commit(alter.before().name().dataset(), it -> alter(it, alter));
+          case Alter alter -> alterAndRewrite(alter);
           case BoundAlteration.Optimize(Entity.Table table) -> optimize(table);
         };
     return Execution.committed(statement, effect);
+  }
+
+  private Effect alterAndRewrite(Alter alter) {
+    Effect effect = workspace.commit(alter.before().name().dataset(), it -> alter(it, alter));
+    if (!workspace.isDryRun()
+        && alter.before() instanceof Entity.Table before
+        && alter.after() instanceof Entity.Table after
+        && !(Objects.equals(before.layout().partitioning(), after.layout().partitioning())
+            && before.layout().clustering().equals(after.layout().clustering()))) {
+      optimize(after);
+    }
+    return effect;
   }
 
   private Effect optimize(Entity.Table table) {

@@ -27,6 +27,10 @@ final class Workspace {
     this.pinned = pinned;
   }
 
+  boolean isDryRun() {
+    return dryRun;
+  }
+
   CatalogView view() {
     return pinned;
   }

@@ -1,5 +1,7 @@
 package dev.freshet.storage.catalog;
 
+import static java.util.stream.Collectors.toCollection;
+
 import dev.freshet.storage.blob.BlobStore;
 import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.DatasetName;
@@ -56,8 +58,9 @@ public final class Cleaner {
       return 0;
     }
     Dataset oldest = found.get();
-    Set<DataFile> unused = new HashSet<>();
-    if (!readFiles(floor, oldest.version(), unused::add)) {
+    Set<DataFile> unused =
+        history.reading(floor, () -> filesSeen(floor, oldest.version())).orElse(null);
+    if (unused == null) {
       return 0;
     }
     oldest.files().forEach(unused::remove);
@@ -134,6 +137,16 @@ public final class Cleaner {
     return checkpoint > floor
         ? Optional.of(history.load(checkpoint))
         : history.asOf(start, newest.version());
+  }
+
+  /// The files of the versions from checkpoint `from` up to `to`. A lost entry does not hold up the
+  /// clean-up for ever: its files are missed here, and found later as abandoned.
+  private Set<DataFile> filesSeen(long from, long to) {
+    Set<DataFile> files = history.load(from).files().collect(toCollection(HashSet::new));
+    for (long version = from + 1; version <= to; version++) {
+      history.entries().find(version).ifPresent(commit -> commit.addedFiles().forEach(files::add));
+    }
+    return files;
   }
 
   /// Gives every file of the versions from checkpoint `from` up to `to`, or else returns false.

@@ -1,7 +1,9 @@
 package dev.freshet.storage.catalog;
 
+import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.DatasetName;
 import java.util.List;
+import java.util.stream.Stream;
 
 /// A log entry: the changes that take a dataset from `version - 1` to `version`.
 ///
@@ -16,4 +18,8 @@ record Commit(
     String id,
     long timeMillis,
     List<Change> changes,
-    List<String> earlierIds) {}
+    List<String> earlierIds) {
+  Stream<DataFile> addedFiles() {
+    return changes.stream().flatMap(change -> change.addedFiles().stream());
+  }
+}

@@ -94,7 +94,7 @@ record History(DatasetName name, CommitFolder entries, CommitFolder checkpoints,
             from,
             () -> {
               for (long version = from + 1; version <= to; version++) {
-                entries.get(version).changes().forEach(it -> it.addedFiles().forEach(files));
+                entries.get(version).addedFiles().forEach(files);
               }
               return true;
             })

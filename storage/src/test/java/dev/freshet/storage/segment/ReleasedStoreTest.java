@@ -17,14 +17,18 @@ import dev.freshet.storage.table.Field;
 import dev.freshet.storage.table.Layout;
 import dev.freshet.storage.table.Metadata;
 import dev.freshet.storage.table.Partitioning;
+import dev.freshet.storage.table.StoreKeys;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.type.ArrayType;
 import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.type.StructType;
+import dev.freshet.storage.upkeep.Upkeep;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
@@ -35,8 +39,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/// Opens the store that format version 1 wrote. Its bytes never change, and neither may the values
-/// expected here, or the ones that [RandomData] makes from these seeds.
+/// Opens the stores that released formats wrote. Their bytes never change, and neither may the
+/// values expected here, or the ones that [RandomData] makes from these seeds.
 class ReleasedStoreTest {
   private static final int ROWS = 300;
   private static final Metadata NOTES = new Metadata("Déjà vu", "Shop", "EU", Map.of("a", "b"));
@@ -129,6 +133,40 @@ class ReleasedStoreTest {
       assertThat(Tables.read(segments.open(scalars.get(shape)), SCALARS.columns()))
           .isEqualTo(scalarRows(IntegerEncoding.values()[shape]));
     }
+  }
+
+  @Test
+  void versionOneCanBeCompactedAndCleanedUp() throws IOException {
+    BlobStore store = copyOf(Path.of("src/test/resources/store-v1"));
+    Dataset old = new Catalog(store).dataset(Tables.DATASET).orElseThrow();
+    Instant[] now = {Instant.ofEpochMilli(old.timeMillis())};
+    Upkeep upkeep =
+        new Upkeep(new Catalog(store, () -> now[0], Runnable::run), new Segments(store));
+    upkeep.optimize((Entity.Table) old.find("scalars").orElseThrow(), () -> {});
+    for (int round = 0; round < 2; round++) {
+      now[0] = now[0].plus(Duration.ofDays(2));
+      upkeep.cleanUp(Tables.DATASET);
+    }
+
+    Dataset dataset = new Catalog(store).dataset(Tables.DATASET).orElseThrow();
+    assertThat(store.list(StoreKeys.dataFolder(Tables.DATASET))).hasSize(3);
+    Segment scalars = new Segments(store).open(files(dataset, "scalars", SCALARS).getFirst());
+    assertThat(Tables.read(scalars, SCALARS.columns()))
+        .containsExactlyInAnyOrderElementsOf(
+            Stream.of(IntegerEncoding.values()).flatMap(it -> scalarRows(it).stream()).toList());
+  }
+
+  @Test
+  void versionTwoOpensWhole() throws IOException {
+    VersionTwoStore.check(copyOf(Path.of("src/test/resources/store-v2")));
+  }
+
+  /// `-Dfixture=DIR`, for a folder that does not exist, keeps the store as a new version's fixture.
+  @Test
+  void whatThisVersionWritesOpensWhole() {
+    BlobStore store = new DirectoryStore(Path.of(System.getProperty("fixture", copy.toString())));
+    VersionTwoStore.write(store);
+    VersionTwoStore.check(store);
   }
 
   private static List<DataFile> files(Dataset dataset, String name, Layout layout) {
