@@ -36,10 +36,17 @@ final class RunningJobs {
         return new Ticket(
             new JobRecord(spec, "", System.currentTimeMillis(), null), cancellation, false);
       }
-      return new Ticket(
-          mayExist ? history.beginIfUnused(spec, cancel) : history.begin(spec, cancel),
-          cancellation,
-          mayExist);
+      JobRecord begun =
+          mayExist ? history.beginIfUnused(spec, cancel) : history.begin(spec, cancel);
+      var ticket = new Ticket(begun, cancellation, mayExist);
+      if (spec.kind() != JobSpec.Kind.QUERY) {
+        try {
+          ticket.beforeWriting(); // Whether a query writes is known only once it is parsed.
+        } catch (RuntimeException failure) {
+          throw ticket.fail(failure);
+        }
+      }
+      return ticket;
     } catch (RuntimeException failure) {
       leave(cancellation);
       throw failure;

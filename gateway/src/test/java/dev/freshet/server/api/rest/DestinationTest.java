@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.freshet.server.TestNode;
 import dev.freshet.server.WithNode;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -80,6 +81,21 @@ class DestinationTest extends WithNode {
   }
 
   @Test
+  void aStructGainsFieldsAtItsEndAndKeepsItsLimits() {
+    node.run(
+        "CREATE TABLE d.s (n INT64, s ARRAY<STRUCT<a STRING(1)>>); INSERT d.s VALUES (1,"
+            + " [STRUCT('x')])");
+    String allow = APPEND + ",`schemaUpdateOptions`:[`ALLOW_FIELD_ADDITION`]";
+    String wider = "SELECT 2 n, [STRUCT('y' AS a, 7 AS b)] s";
+
+    assertThat(write(wider, "d.s", APPEND)).contains("Cannot add fields (field: s.b)");
+    assertThat(write("SELECT [STRUCT(7 AS b, 'y' AS a)] s", "d.s", allow)).contains("changed type");
+    assertThat(write(wider.replace("'y'", "'long'"), "d.s", allow)).startsWith("invalid");
+    assertThat(write(wider, "d.s", allow)).isEqualTo("done");
+    assertThat(rows("d.s")).isEqualTo("1,x,null 2,y,7");
+  }
+
+  @Test
   void aDecoratorReplacesOnePartitionAndTakesNoOthersRows() {
     String byDay = ",`timePartitioning`:{`field`:`day`},`clustering`:{`fields`:[`n`]}";
     assertThat(write("SELECT * FROM d.source", "d.c", byDay)).isEqualTo("done");
@@ -119,6 +135,21 @@ class DestinationTest extends WithNode {
     assertThat(copy.at("/timePartitioning/field").asText()).isEqualTo("day");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"d", "e"})
+  void aCopyOfAKeyedTableIgnoresTheChangesThatItsSourceWould(String dataset) {
+    String source = "keyed_" + dataset;
+    node.run("CREATE TABLE d." + source + " (id INT64 PRIMARY KEY NOT ENFORCED, v STRING)");
+    change("d", source, "UPSERT", 1, "B");
+    change("d", source, "DELETE", 2, "B");
+    assertThat(copy(dataset + ".replica", "", "d." + source)).isEqualTo("done");
+
+    for (int id = 1; id <= 3; id++) {
+      change(dataset, "replica", "UPSERT", id, "A");
+    }
+    assertThat(rows(dataset + ".replica")).isEqualTo("1,B 3,A");
+  }
+
   @Test
   void aCopyJoinsSourcesWhoseColumnsMatchByName() {
     node.run(
@@ -145,6 +176,15 @@ class DestinationTest extends WithNode {
 
     assertThat(copy("d.back", "", "d.dropped@" + then)).isEqualTo("done");
     assertThat(rows("d.back")).isEqualTo("1");
+  }
+
+  private static void change(String dataset, String name, String type, int id, String sequence) {
+    String changes =
+        "{`changes`:[{`table`:`%s`,`rows`:[{`id`:%s,`v`:`%s`,`_CHANGE_TYPE`:`%s`,`_CHANGE_SEQUENCE_NUMBER`:`%3$s`}]}]}"
+            .formatted(name, id, sequence, type);
+    TestNode.Response reply =
+        node.post("/v1/projects/local/datasets/" + dataset + "/changes", JobClient.json(changes));
+    assertThat(reply.status()).as(reply.body()).isEqualTo(200);
   }
 
   private String write(String sql, String name, String options) {
