@@ -146,11 +146,11 @@ public final class JsonFields {
   }
 
   /// Refuses, as one of BigQuery's options that Freshet lacks, a field that nobody read. False and
-  /// an empty array ask for nothing.
+  /// an empty array or object ask for nothing.
   public void refuseUnbuilt() {
     for (String name : names()) {
       JsonNode value = object.path(name);
-      boolean asks = value.isArray() ? !value.isEmpty() : !value.asText().equals("false");
+      boolean asks = value.isContainerNode() ? !value.isEmpty() : !value.asText().equals("false");
       if (asks && !read.contains(name)) {
         throw FreshetException.notImplemented("the option " + path(name));
       }

@@ -70,10 +70,17 @@ sealed interface TableDefinition {
     return definition;
   }
 
-  /// Moves `timePartitioning.requirePartitionFilter`, an older spelling, to where it now belongs.
-  static ObjectNode modernized(ObjectNode request) {
+  /// Puts a request in one form. `bq` spells the constraints' name otherwise and sends a null
+  /// schema for no change, and `requirePartitionFilter` has an older place.
+  static ObjectNode normalized(ObjectNode request) {
     String name = "requirePartitionFilter";
     ObjectNode copy = request.deepCopy();
+    if (copy.has("table_constraints")) {
+      copy.set("tableConstraints", copy.remove("table_constraints"));
+    }
+    if (!copy.hasNonNull("schema")) {
+      copy.remove("schema");
+    }
     if (copy.get("timePartitioning") instanceof ObjectNode time && time.hasNonNull(name)) {
       JsonNode value = time.remove(name);
       if (!copy.hasNonNull(name)) {

@@ -30,7 +30,7 @@ public final class TableEditor {
   }
 
   public Found create(DatasetName dataset, ObjectNode request) {
-    var json = new JsonFields(TableDefinition.modernized(request), "");
+    var json = new JsonFields(TableDefinition.normalized(request), "");
     TableName name = dataset.table(json.object("tableReference").requiredText("tableId"));
     requireReference(json, name);
     return switch (TableDefinition.read(json, dataset.project())) {
@@ -85,7 +85,7 @@ public final class TableEditor {
   private static TableDefinition wanted(Found current, Edit edit) {
     TableName name = current.entity().name();
     JsonFields json =
-        new Edit(TableDefinition.modernized(edit.body()), edit.isPatch(), edit.ifMatch())
+        new Edit(TableDefinition.normalized(edit.body()), edit.isPatch(), edit.ifMatch())
             .applyTo(current.toJson());
     requireReference(json, name);
     return TableDefinition.read(json, name.dataset().project());

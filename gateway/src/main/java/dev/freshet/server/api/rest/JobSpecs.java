@@ -16,6 +16,20 @@ final class JobSpecs {
   private static final int MAX_LABELS = 64;
   private static final int MAX_LABEL_LENGTH = 63;
 
+  /// Options of Node's client that it leaves in a job's details. BigQuery has no such fields there.
+  private static final List<String> CLIENT_OPTIONS =
+      List.of(
+          "autoPaginate",
+          "jobCreationMode",
+          "location",
+          "maxApiCalls",
+          "maxResults",
+          "parseJSON",
+          "skipParsing",
+          "timeoutMs",
+          "types",
+          "wrapIntegers");
+
   private JobSpecs() {}
 
   static JobSpec of(String project, ObjectNode job) {
@@ -43,13 +57,15 @@ final class JobSpecs {
     }
     configuration.accept("jobType");
     configuration.refuseUnbuilt();
+    ObjectNode kept = job.withObjectProperty("configuration").deepCopy();
+    kept.withObjectProperty(kind.field()).remove(CLIENT_OPTIONS);
     return new JobSpec(
         new JobKey(project, id),
         reference.text("location", JobSpec.DEFAULT_LOCATION),
         JobSpec.ANONYMOUS,
         kind,
         null,
-        job.path("configuration"));
+        kept);
   }
 
   /// Reads the job that comes with an upload.

@@ -202,7 +202,9 @@ class ResourceRoutesTest extends WithNode {
           "{'tableReference':{'tableId':'%s'},'schema':{'fields':[{'name':'n','type':'int64'}]},%s}"
               .formatted(name, partitioning));
 
-      assertHas(ok("PATCH", TABLES + "/" + name, "{'description':'x'}"), "{" + partitioning + "}");
+      assertHas(
+          ok("PATCH", TABLES + "/" + name, "{'schema':null,'resourceTags':{}}"),
+          "{" + partitioning + "}");
     }
 
     @Test
@@ -314,7 +316,7 @@ class ResourceRoutesTest extends WithNode {
       List<String> seen = new ArrayList<>(values(page));
       assertThat(values(get(uri + "&startIndex=1"))).startsWith(seen.get(1), seen.get(2));
 
-      node.run("DELETE d.busy WHERE n < 5; INSERT d.busy VALUES (9)");
+      node.run("DELETE d.busy WHERE n < 5; INSERT d.busy VALUES (9); OPTIMIZE TABLE d.busy");
       while (page.has("pageToken")) {
         page = get(uri + "&pageToken=" + page.path("pageToken").asText());
         assertHas(page, "{'totalRows':'7'}");
@@ -400,7 +402,7 @@ class ResourceRoutesTest extends WithNode {
           PATCH  | /d | {'isCaseInsensitive':true} | Not implemented: the option isCaseInsensitive
           PATCH  | /d/tables/fixed | {'timePartitioning':{'type':'YEAR'}}   | Cannot change the partitioning
           PATCH  | /d/tables/fixed | {'tableReference':{'tableId':'other'}} | tableReference names
-          PATCH  | /d/tables/fixed | {'externalDataConfiguration':{}}       | externalDataConfiguration
+          PATCH  | /d/tables/fixed | {'materializedView':{'query':'x'}}     | option materializedView
           PATCH  | /d/tables/fixed | {'schema':{'fields':[{'name':'day','type':'DATE'}]}} | Field id is missing
           PATCH  | /d/tables/plain | {'view':{'query':'SELECT 1 AS n'}}     | between a table and a view
           PATCH  | /d/tables/plain | {'requirePartitionFilter':true}        | needs a partitioned table
