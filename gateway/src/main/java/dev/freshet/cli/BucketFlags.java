@@ -2,17 +2,20 @@ package dev.freshet.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.freshet.server.LocationOptions;
 import dev.freshet.server.StoreOptions;
 import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.location.Address;
 import dev.freshet.storage.s3.S3Options;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/// The flags that go with `--store s3://...`.
+/// The flags that go with a bucket, as the store or as an allowed location.
 final class BucketFlags {
   private static final long DEFAULT_CACHE_BYTES = 10L << 30;
 
@@ -56,10 +59,18 @@ final class BucketFlags {
         requireNonNullElse(cacheBytes, DEFAULT_CACHE_BYTES));
   }
 
+  LocationOptions locations(List<Address> allowed) {
+    var _ = new S3Options("", "", endpoint, region, pathStyle); // It checks the flags at the start.
+    return new LocationOptions(allowed, endpoint, region, pathStyle);
+  }
+
   /// Someone who gives these flags and forgets `s3://` must not get a local directory.
-  void requireNone() {
-    if (Stream.<@Nullable Object>of(endpoint, region, pathStyle, cacheFolder, cacheBytes)
-        .anyMatch(Objects::nonNull)) {
+  void requireNoStore(List<Address> locations) {
+    boolean reaches =
+        Stream.<@Nullable Object>of(endpoint, region, pathStyle).anyMatch(Objects::nonNull);
+    if (cacheFolder != null
+        || cacheBytes != null
+        || (reaches && locations.stream().allMatch(Address::isFile))) {
       throw FreshetException.invalid(
           "The --s3 and --cache flags need a bucket: give --store s3://bucket/prefix");
     }

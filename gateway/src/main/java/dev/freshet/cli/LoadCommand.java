@@ -10,12 +10,14 @@ import dev.freshet.cli.display.Column;
 import dev.freshet.cli.display.Status;
 import dev.freshet.cli.display.TerminalText;
 import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.format.FileFormat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.jline.utils.Signals;
@@ -30,7 +32,7 @@ import picocli.CommandLine.Parameters;
     name = "load",
     sortOptions = false,
     abbreviateSynopsis = true,
-    description = "Load CSV files, all or none. Creates the dataset and the table if need be.")
+    description = "Load files, all or none. Creates the dataset and the table if need be.")
 final class LoadCommand implements Callable<Integer> {
   enum DecimalSeparator {
     POINT,
@@ -47,8 +49,18 @@ final class LoadCommand implements Callable<Integer> {
   @Parameters(index = "0", paramLabel = "DATASET.TABLE", description = "The table to load into.")
   String target = "";
 
-  @Parameters(index = "1..*", arity = "1..*", paramLabel = "FILE", description = "CSV files.")
+  @Parameters(
+      index = "1..*",
+      arity = "1..*",
+      paramLabel = "FILE",
+      description = "CSV, JSON Lines, Parquet or Avro files. The first two may be gzipped.")
   List<Path> files = new ArrayList<>();
+
+  @Option(
+      names = "--format",
+      paramLabel = "csv|json|parquet|avro",
+      description = "Default: by the files' names, and else csv.")
+  @Nullable FileFormat format;
 
   @Option(names = "--replace", description = "Replace the table, its columns too.")
   boolean replace;
@@ -66,6 +78,26 @@ final class LoadCommand implements Callable<Integer> {
       hideParamSyntax = true,
       description = "Up to four, with commas between.")
   List<String> clusterBy = new ArrayList<>();
+
+  @Option(
+      names = "--max-bad-records",
+      paramLabel = "N",
+      description = "Leave out and report up to N bad rows of CSV or JSON.")
+  long maxBadRecords;
+
+  @Option(names = "--ignore-unknown-values", description = "Drop values that have no column.")
+  boolean ignoreUnknownValues;
+
+  @Option(names = "--allow-field-addition", description = "Add the columns that the table lacks.")
+  boolean allowFieldAddition;
+
+  @Option(
+      names = "--list-records",
+      description = "Keep the records of Parquet's lists, which can hold NULL elements.")
+  boolean listRecords;
+
+  @Option(names = "--allow-jagged-rows", description = "A CSV row may lack its last fields.")
+  boolean allowJaggedRows;
 
   @Option(names = "--no-header", description = "The first row is data; fields go by position.")
   boolean noHeader;
@@ -134,7 +166,42 @@ final class LoadCommand implements Callable<Integer> {
     for (JsonNode note : statistics.path("freshetNotes")) {
       freshet.err.println("Note: " + TerminalText.line(note.asText()));
     }
+    showBadRows(statistics);
     return ExitCode.OK;
+  }
+
+  private void showBadRows(JsonNode statistics) {
+    long count = statistics.path("badRecords").asLong();
+    JsonNode causes = statistics.path("freshetBadRecords");
+    if (count > 0) {
+      String which = count > causes.size() ? ". The first are:" : ":";
+      freshet.err.println("Left out " + Status.count(count, "bad row") + which);
+      causes.forEach(cause -> freshet.err.println("  " + TerminalText.line(cause.asText())));
+    }
+  }
+
+  private FileFormat format() {
+    if (format != null) {
+      return format;
+    }
+    List<FileFormat> named = files.stream().map(LoadCommand::formatByName).distinct().toList();
+    if (named.size() > 1) {
+      throw FreshetException.invalid(
+          "A load has one format, and these files' names say "
+              + named
+              + ". Load them apart, or use --format");
+    }
+    return named.getFirst();
+  }
+
+  private static FileFormat formatByName(Path file) {
+    String name = file.toString().toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
+    return switch (name.substring(name.lastIndexOf('.') + 1)) {
+      case "json", "jsonl", "ndjson" -> FileFormat.JSON;
+      case "parquet", "parq", "pq" -> FileFormat.PARQUET;
+      case "avro" -> FileFormat.AVRO;
+      default -> FileFormat.CSV;
+    };
   }
 
   private ObjectNode configuration(String dataset, String table) {
@@ -146,7 +213,12 @@ final class LoadCommand implements Callable<Integer> {
         .put("projectId", flags.project)
         .put("datasetId", dataset)
         .put("tableId", table);
-    load.put("sourceFormat", "CSV")
+    FileFormat chosen = format();
+    load.put("sourceFormat", chosen == FileFormat.JSON ? "NEWLINE_DELIMITED_JSON" : chosen.name())
+        .put("maxBadRecords", maxBadRecords)
+        .put("ignoreUnknownValues", ignoreUnknownValues)
+        .put("allowJaggedRows", allowJaggedRows)
+        .put("useAvroLogicalTypes", true)
         .put("autodetect", true)
         .put("writeDisposition", replace ? "WRITE_TRUNCATE" : "WRITE_APPEND")
         .put("sourceColumnMatch", noHeader ? "POSITION" : "NAME")
@@ -154,6 +226,13 @@ final class LoadCommand implements Callable<Integer> {
         .put("quote", quote)
         .put("encoding", encoding)
         .put("nullMarker", nullMarker);
+    load.putObject("parquetOptions")
+        .put("enableListInference", !listRecords)
+        .put("enumAsString", true)
+        .put("mapTargetType", "ARRAY_OF_STRUCT");
+    if (allowFieldAddition && !replace) {
+      load.putArray("schemaUpdateOptions").add("ALLOW_FIELD_ADDITION");
+    }
     if (skipRows != null) {
       load.put("skipLeadingRows", skipRows + (noHeader ? 0L : 1L));
     }

@@ -7,6 +7,7 @@ import dev.freshet.cluster.membership.Role;
 import dev.freshet.server.NodeOptions;
 import dev.freshet.server.StoreOptions;
 import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.location.Address;
 import dev.freshet.storage.spill.SpillSpace;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -71,6 +72,12 @@ final class ServerFlags {
   @Option(names = "--no-upkeep", description = "Neither compact tables nor delete old files.")
   boolean noUpkeep;
 
+  @Option(
+      names = "--allow-location",
+      paramLabel = "DIR|s3://...|gs://...",
+      description = "Let loads read and exports write under this. Repeatable.")
+  List<String> allowedLocations = new ArrayList<>();
+
   @Option(names = "--init", paramLabel = "FILE.sql", description = "Run this script at the start.")
   @Nullable Path init;
 
@@ -98,7 +105,7 @@ final class ServerFlags {
   /// The store that was named, or `fallback`. Null stands for a temporary one.
   @Nullable StoreOptions storeOr(@Nullable Path fallback) {
     if (store == null) {
-      bucket.requireNone();
+      bucket.requireNoStore(locations());
       return ephemeral || fallback == null ? null : new StoreOptions.Directory(fallback);
     }
     if (ephemeral) {
@@ -106,7 +113,7 @@ final class ServerFlags {
     }
     Matcher url = URL.matcher(store);
     if (!url.matches()) {
-      bucket.requireNone();
+      bucket.requireNoStore(locations());
       return new StoreOptions.Directory(Path.of(store));
     }
     if (!url.group(1).equalsIgnoreCase("s3")) {
@@ -145,15 +152,24 @@ final class ServerFlags {
     }
     long queryBytes = (long) (heap * QUERIES_SHARE_OF_HEAP);
     return new NodeOptions(
-        chosenStore,
-        host,
-        port,
-        threads,
-        queryBytes,
-        spillFolder,
-        allowedOrigins,
-        cluster(),
-        !noUpkeep);
+            chosenStore,
+            host,
+            port,
+            threads,
+            queryBytes,
+            spillFolder,
+            allowedOrigins,
+            cluster(),
+            !noUpkeep)
+        .allowing(bucket.locations(locations()));
+  }
+
+  private List<Address> locations() {
+    return allowedLocations.stream()
+        .map(
+            place ->
+                URL.matcher(place).matches() ? Address.parse(place) : Address.of(Path.of(place)))
+        .toList();
   }
 
   private @Nullable ClusterOptions cluster() {

@@ -16,6 +16,7 @@ import dev.freshet.shard.NodeRuntime;
 import dev.freshet.storage.blob.Probe;
 import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.location.Locations;
 import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.spill.SpillSpace;
 import io.reactivex.rxjava3.plugins.RxJavaPlugins;
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class Node {
   private final NodeStorage storage;
   private final NodeRuntime runtime;
+  private final Locations locations;
   private final JobService jobs;
   private final RestApi rest;
   private final String deployment;
@@ -102,9 +104,15 @@ public final class Node {
     Segments segments = storage.segments();
     Catalog catalog = storage.catalog();
     this.runtime = runtime;
+    this.locations = options.locations().open(options.store());
     this.jobs =
         new JobService(
-            catalog, segments, storage.upkeep(), new Mixer(runtime), runtime.membership());
+            catalog,
+            segments,
+            storage.upkeep(),
+            new Mixer(runtime),
+            runtime.membership(),
+            locations);
     var changes = new ChangeService(catalog, storage.owners());
     this.rest = new RestApi(catalog, segments, jobs, changes, options.store().uploadFolder());
     var http = new HttpVerticle(host, options, setUp, runtime, storage, jobs, rest);
@@ -150,6 +158,7 @@ public final class Node {
       }
       runtime.membership().vertx().undeploy(deployment).await();
       jobs.close();
+      locations.close();
       rest.close();
     } finally {
       runtime.close().await();

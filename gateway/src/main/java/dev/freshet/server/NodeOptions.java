@@ -23,8 +23,47 @@ public record NodeOptions(
     Path spillFolder,
     List<String> allowedOrigins,
     @Nullable ClusterOptions cluster,
-    boolean upkeep) {
+    boolean upkeep,
+    LocationOptions locations) {
   public NodeOptions {
     allowedOrigins = List.copyOf(allowedOrigins);
+  }
+
+  /// With no location allowed.
+  public NodeOptions(
+      StoreOptions store,
+      String host,
+      int port,
+      int threads,
+      long queryMemoryBytes,
+      Path spillFolder,
+      List<String> allowedOrigins,
+      @Nullable ClusterOptions cluster,
+      boolean upkeep) {
+    this(
+        store,
+        host,
+        port,
+        threads,
+        queryMemoryBytes,
+        spillFolder,
+        allowedOrigins,
+        cluster,
+        upkeep,
+        LocationOptions.NONE);
+  }
+
+  public NodeOptions allowing(LocationOptions others) {
+    return new NodeOptions(
+        store,
+        host,
+        port,
+        threads,
+        queryMemoryBytes,
+        spillFolder,
+        allowedOrigins,
+        cluster,
+        upkeep,
+        others);
   }
 }

@@ -57,7 +57,11 @@ public final class TestNode implements AutoCloseable {
 
   /// Starts a node on `store`, with an empty dataset `d`.
   public TestNode(Vertx vertx, Path store) {
-    node = Node.start(options(store, 0)).await();
+    this(vertx, options(store, 0));
+  }
+
+  public TestNode(Vertx vertx, NodeOptions options) {
+    node = Node.start(options).await();
     client = vertx.createHttpClient();
     run("CREATE SCHEMA IF NOT EXISTS d");
   }

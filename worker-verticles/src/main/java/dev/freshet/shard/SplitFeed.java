@@ -58,6 +58,11 @@ final class SplitFeed implements Feed {
     return taken;
   }
 
+  @Override
+  public void close() {
+    reader.close();
+  }
+
   LaneStats.Scanned scanned() {
     return new LaneStats.Scanned(splitsRead, reader.rowsScanned(), reader.bytesRead());
   }

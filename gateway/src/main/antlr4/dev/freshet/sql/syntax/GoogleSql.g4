@@ -8,7 +8,7 @@ grammar GoogleSql;
 options { caseInsensitive = true; }
 
 // Words comes before Tokens, or a keyword would be an IDENTIFIER.
-import Definitions, Alterations, Manipulations, Queries, Expressions, Words, Tokens;
+import Definitions, Alterations, Manipulations, Transfers, Queries, Expressions, Words, Tokens;
 
 script: statement? (';' statement?)* EOF;
 standaloneQuery: query ';'? EOF;
@@ -21,4 +21,5 @@ statement
     | definition                   # definitionStatement
     | alteration                   # alterationStatement
     | manipulation                 # manipulationStatement
+    | transfer                     # transferStatement
     ;

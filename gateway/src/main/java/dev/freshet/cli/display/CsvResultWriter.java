@@ -4,15 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
+import dev.freshet.storage.format.Formulas;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /// Prints CSV with a header. NULL is an empty field, and the empty string a quoted one.
 final class CsvResultWriter implements ResultWriter {
-  /// What a spreadsheet would run. A signed number is only a number.
-  private static final Pattern FORMULA =
-      Pattern.compile("(?![+-]\\d+(\\.\\d+)?\\z)(\\s*[=+\\-@]|[\t\r])");
-
   private final List<Column> columns;
   private final boolean onTerminal;
   private final CsvWriter csv;
@@ -56,7 +52,7 @@ final class CsvResultWriter implements ResultWriter {
 
   /// Text that neither a spreadsheet nor a terminal takes as a command.
   private String inert(String text, boolean mayBeFormula) {
-    String marked = mayBeFormula && FORMULA.matcher(text).lookingAt() ? "'" + text : text;
+    String marked = mayBeFormula ? Formulas.inert(text) : text;
     return onTerminal ? TerminalText.line(marked) : marked;
   }
 }

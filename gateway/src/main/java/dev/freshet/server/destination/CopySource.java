@@ -17,13 +17,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/// One version of a table that is being copied.
+/// One version of a table that is being copied or extracted.
 ///
 /// @param table with the rows outside a decorator's partition deleted
 /// @param version its dataset's
-record CopySource(Entity.Table table, long version) {
+public record CopySource(Entity.Table table, long version) {
   /// Finds the tables, each dataset at one version.
-  static List<CopySource> find(Catalog catalog, Segments segments, List<Decorated> names) {
+  public static List<CopySource> find(Catalog catalog, Segments segments, List<Decorated> names) {
     Map<DatasetName, Optional<Dataset>> pinned = new HashMap<>();
     List<CopySource> sources = new ArrayList<>();
     for (Decorated name : names) {
@@ -37,7 +37,8 @@ record CopySource(Entity.Table table, long version) {
               .orElseThrow(() -> notFound("Dataset " + datasetName));
       Entity entity = dataset.find(parts[0]).orElseThrow(() -> notFound("Table " + name.table()));
       if (!(entity instanceof Entity.Table table)) {
-        throw FreshetException.invalid("Cannot copy " + entity.name() + ", which is a view");
+        throw FreshetException.invalid(
+            "Cannot copy or extract " + entity.name() + ", which is a view");
       }
       var source = new CopySource(table, dataset.version());
       sources.add(name.partition() == null ? source : source.only(name.rows(segments, table)));

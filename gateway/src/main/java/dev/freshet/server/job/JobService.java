@@ -16,6 +16,7 @@ import dev.freshet.server.statement.ViewBinder;
 import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
+import dev.freshet.storage.location.Locations;
 import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.TableName;
@@ -67,7 +68,12 @@ public final class JobService implements AutoCloseable {
   private final Scheduler threads = Schedulers.from(pool, false);
 
   public JobService(
-      Catalog catalog, Segments segments, Upkeep upkeep, Mixer mixer, Membership membership) {
+      Catalog catalog,
+      Segments segments,
+      Upkeep upkeep,
+      Mixer mixer,
+      Membership membership,
+      Locations locations) {
     InstantSource clock = InstantSource.system();
     var packs = new ResultPacks(segments.store(), clock);
     history =
@@ -75,8 +81,10 @@ public final class JobService implements AutoCloseable {
     results = new StoredResults(catalog, segments, packs, history::flushOthers, clock);
     running = new RunningJobs(history);
     watch = new DatasetWatch(catalog, threads);
-    runner = new StatementRunner(catalog, segments, upkeep, mixer, history, results);
-    fileJobs = new FileJobs(catalog, segments, mixer, results);
+    fileJobs = new FileJobs(catalog, segments, mixer, results, locations);
+    runner =
+        new StatementRunner(
+            catalog, segments, upkeep, mixer, history, results, fileJobs.statements());
   }
 
   public JobHistory history() {

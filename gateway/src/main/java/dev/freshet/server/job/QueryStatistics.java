@@ -33,6 +33,11 @@ final class QueryStatistics {
     switch (stats.effect()) {
       case null -> {}
       case Effect.Dml dml -> putDml(json, dml);
+      case Effect.Load load -> json.set("loadQueryStatistics", load.statistics());
+      case Effect.Export export ->
+          json.putObject("exportDataStatistics")
+              .put("fileCount", Long.toString(export.files()))
+              .put("rowCount", Long.toString(export.rows()));
       case Effect.Ddl ddl -> putDdl(json, ddl);
     }
     QueryPlanResource.put(json, stats);

@@ -1,12 +1,11 @@
 package dev.freshet.server.load;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.freshet.engine.function.Environment;
 import dev.freshet.engine.plan.Exchange;
+import dev.freshet.engine.plan.Expr;
 import dev.freshet.engine.plan.QueryPlan;
 import dev.freshet.engine.plan.Settings;
 import dev.freshet.engine.plan.Source;
-import dev.freshet.engine.plan.Split;
 import dev.freshet.engine.plan.Stage;
 import dev.freshet.engine.plan.Stage.Placement;
 import dev.freshet.engine.plan.Step;
@@ -19,99 +18,112 @@ import dev.freshet.storage.blob.BlobStore;
 import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
-import dev.freshet.storage.format.CsvInput;
-import dev.freshet.storage.format.CsvPlanner;
-import dev.freshet.storage.format.CsvPlanner.Stored;
+import dev.freshet.storage.format.BadRows;
+import dev.freshet.storage.format.ReadOptions;
+import dev.freshet.storage.format.StoredFile;
+import dev.freshet.storage.location.Locations;
 import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.table.DataFile;
-import dev.freshet.storage.table.Field;
+import dev.freshet.storage.table.DatasetName;
+import dev.freshet.storage.table.HiddenColumns;
 import dev.freshet.storage.table.Layout;
+import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.type.Longs;
+import dev.freshet.storage.type.ScalarType;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/// Runs loads: the shards parse parts of the staged files into segments, and one commit adds them.
+/// Runs loads: the shards read parts of the staged files into segments, and one commit adds them.
 public final class Loader {
-  /// Small enough that a modest file keeps every lane busy, and big enough to fill a row group.
-  private static final long PART_BYTES = 8 << 20;
-
   private final Catalog catalog;
   private final Segments segments;
   private final BlobStore store;
   private final Mixer mixer;
+  private final Locations locations;
 
-  public Loader(Catalog catalog, Segments segments, Mixer mixer) {
+  public Loader(Catalog catalog, Segments segments, Mixer mixer, Locations locations) {
     this.catalog = catalog;
     this.segments = segments;
     this.store = segments.store();
     this.mixer = mixer;
+    this.locations = locations;
   }
 
-  /// Loads an upload whole or not at all. It blocks, and an interrupt before the commit cancels it.
-  public LoadResult load(
-      String project, JsonNode configuration, Path upload, Environment environment) {
-    long uploadBytes = upload.toFile().length();
-    LoadRequest request = LoadRequest.parse(project, configuration, uploadBytes);
+  /// Loads an upload, or else the request's URIs, whole or not at all. It blocks, and an interrupt
+  /// before the commit cancels it.
+  public LoadResult load(LoadRequest request, @Nullable Path upload, Environment environment) {
+    if ((upload == null) == request.uris().isEmpty()) {
+      throw FreshetException.invalid("A load needs either sourceUris or an upload, and not both");
+    }
+    request.uris().forEach(locations::check);
     Destination destination = Destination.find(catalog, segments, request.destination());
-    List<Field> known = fileFields(request, destination);
     try (StagedFiles written = new StagedFiles(store);
-        StoredUpload stored = new StoredUpload(store, Longs.instant(environment.startMicros()))) {
-      stored.deleteStale();
-      List<Stored> files = stored.add(upload, request.files(), request.encoding());
-      CsvPlanner planner = new CsvPlanner(store, request.csv(), PART_BYTES);
-      CsvInput input = known.isEmpty() ? planner.infer(files) : planner.fit(files, known);
-      Layout layout = destination.layout(input.fields());
-      Step.Write write = new Step.Write(request.destination().table().dataset(), layout);
-      PlannedQuery plan = plan(input.filling(Destination.fieldsOf(layout)), write, environment);
+        Staging staging = new Staging(store, Longs.instant(environment.startMicros()))) {
+      Intake intake = new Intake(store, staging, request);
+      List<StoredFile> stored =
+          upload == null ? intake.fromUris(locations) : intake.fromUpload(upload);
+      LoadFiles files = LoadFiles.of(store, stored, request);
+      List<String> notes = new ArrayList<>();
+      LoadColumns columns = LoadColumns.of(request, destination, () -> files.detect(notes));
+      ReadOptions options = request.readOptions(staging.key("bad-"));
+      LoadFiles.Work work = files.read(columns.read());
+      Environment zoned = request.environment(environment);
+      PlannedQuery plan = plan(work, options, steps(columns, destination, zoned), zoned);
       written.collect(mixer.run(plan, mixer.shards(), Reporting.NONE));
+      BadRows bad = BadRows.gather(store, options);
       written.commit(
           catalog,
-          write.dataset(),
+          request.destination().table().dataset(),
           transaction -> {
-            destination.commit(transaction, layout, written.files());
+            destination.commit(transaction, columns.layout(), written.files());
             return true;
           });
-      long outputBytes = written.files().stream().mapToLong(DataFile::bytes).sum();
-      return new LoadResult(written.rows(), outputBytes, uploadBytes, input.notes());
-    } catch (FreshetException failure) {
-      throw failure;
+      return new LoadResult(
+          stored.size(),
+          intake.bytesRead(),
+          written.rows(),
+          written.files().stream().mapToLong(DataFile::bytes).sum(),
+          bad.count(),
+          bad.messages(),
+          destination.keepsSchema() ? List.of() : notes);
     } catch (RuntimeException failure) {
       boolean cancelled =
-          Thread.currentThread().isInterrupted()
-              || failure.getCause() instanceof InterruptedException;
+          (Thread.currentThread().isInterrupted()
+                  || failure.getCause() instanceof InterruptedException)
+              && !(failure instanceof FreshetException known && known.reason() != Reason.INVALID);
       throw cancelled ? new FreshetException(Reason.STOPPED, "The load was cancelled") : failure;
     }
   }
 
-  /// The columns that the files have. Empty if they are to be inferred.
-  private static List<Field> fileFields(LoadRequest request, Destination destination) {
-    if (!request.schema().isEmpty()) {
-      // The table's own spelling and limits, where it has the column.
-      List<Field> stored = Destination.fieldsOf(destination.layout(request.schema()));
-      return request.schema().stream()
-          .flatMap(given -> stored.stream().filter(f -> f.name().equalsIgnoreCase(given.name())))
-          .toList();
+  private static List<Step> steps(
+      LoadColumns columns, Destination destination, Environment environment) {
+    Layout layout = columns.layout();
+    List<Expr> values = new ArrayList<>(columns.values(environment));
+    List<TableColumn> hidden = new ArrayList<>();
+    if (layout.partitioning() != null && layout.partitioning().byIngestionTime()) {
+      Instant time =
+          destination.ingestionTime(layout).orElse(Longs.instant(environment.startMicros()));
+      values.add(new Expr.Literal(time, ScalarType.TIMESTAMP));
+      hidden.add(HiddenColumns.INGESTION_TIME);
     }
-    if (request.csv().autodetect() && !destination.keepsSchema()) {
-      return List.of();
-    }
-    if (destination.existing() == null) {
-      throw FreshetException.invalid(
-          "No schema specified on job or table. Give a schema, or set autodetect");
-    }
-    return destination.existingFields();
+    DatasetName dataset = destination.options().table().dataset();
+    return List.of(
+        new Step.Project(values), new Step.Write(dataset, layout, hidden, Step.Removes.NOTHING));
   }
 
-  private static PlannedQuery plan(CsvInput input, Step.Write write, Environment environment) {
+  private static PlannedQuery plan(
+      LoadFiles.Work work, ReadOptions options, List<Step> steps, Environment environment) {
     Exchange files = new Exchange(0, Exchange.Distribution.ANY, List.of(), false);
-    Source source = new Source.Csv(input.columns());
-    Stage parse = new Stage(0, Placement.EVERY_SHARD, source, List.of(write), List.of(files.id()));
+    Source source = new Source.Files(work.columns(), options);
+    Stage read = new Stage(0, Placement.EVERY_SHARD, source, steps, List.of(files.id()));
     Stage gather =
         new Stage(1, Placement.MIXER, new Source.Receive(files.id()), List.of(), List.of());
-    List<Split> splits = input.parts().stream().<Split>map(Split.OfCsv::new).toList();
     QueryPlan plan =
-        new QueryPlan(List.of(parse, gather), List.of(files), environment, Settings.DEFAULT);
-    return new PlannedQuery(plan, Map.of(parse.id(), splits), 0, 0, 0);
+        new QueryPlan(List.of(read, gather), List.of(files), environment, Settings.DEFAULT);
+    return new PlannedQuery(plan, Map.of(read.id(), work.splits()), 0, 0, 0);
   }
 }

@@ -1,5 +1,6 @@
 package dev.freshet.server.statement;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.TableName;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,12 @@ public sealed interface Effect {
       return inserted + updated + deleted;
     }
   }
+
+  /// A LOAD DATA, with the `statistics.load` of a load job.
+  record Load(JsonNode statistics) implements Effect {}
+
+  /// BigQuery's `exportDataStatistics`.
+  record Export(long files, long rows) implements Effect {}
 
   /// A change of definition.
   ///

@@ -39,7 +39,7 @@ record Queries(Planner planner, Mixer mixer, Environment environment, StatementC
   }
 
   /// Writes `rows` into `staged`. This is a write's last chance to be cancelled.
-  PlannedQuery write(Query rows, Step.Write step, StagedFiles staged) {
+  PlannedQuery write(Query rows, Step step, StagedFiles staged) {
     List<Member> shards = mixer.shards();
     PlannedQuery plan = planner.planWrite(rows, step, target(shards));
     staged.collect(context.cancellation().guard(run(rows, plan, shards, Reporting.NONE)));

@@ -18,6 +18,7 @@ import dev.freshet.sql.analysis.BoundStatement;
 import dev.freshet.sql.analysis.BoundStatement.Explain;
 import dev.freshet.sql.analysis.BoundStatement.ExplainAnalyze;
 import dev.freshet.sql.analysis.BoundStatement.Select;
+import dev.freshet.sql.analysis.BoundTransfer;
 import dev.freshet.sql.planning.Planner;
 import dev.freshet.sql.relation.Query;
 import dev.freshet.sql.syntax.Statement;
@@ -33,6 +34,7 @@ public final class StatementRunner {
   private final Catalog catalog;
   private final InformationSchema information;
   private final StoredResults results;
+  private final Transfers transfers;
   private final Planner planner;
   private final Mixer mixer;
   private final Segments segments;
@@ -45,7 +47,9 @@ public final class StatementRunner {
       Upkeep upkeep,
       Mixer mixer,
       JobRecords jobs,
-      StoredResults results) {
+      StoredResults results,
+      Transfers transfers) {
+    this.transfers = transfers;
     this.information = new InformationSchema(catalog, segments, jobs);
     this.results = results;
     this.catalog = catalog;
@@ -139,6 +143,8 @@ public final class StatementRunner {
       case Select(Query query) -> queries.select(query, reporting);
       case Explain(BoundStatement explained) -> queries.explain(queryOf(explained));
       case ExplainAnalyze(Query query) -> queries.explainAnalyze(query);
+      case BoundTransfer transfer ->
+          new TransferRun(transfers, queries, segments.store()).run(transfer);
       case BoundDefinition definition -> new Definitions(workspace, queries).run(definition);
       case BoundAlteration alteration ->
           new Alterations(workspace, upkeep, queries.context().cancellation()).run(alteration);

@@ -8,6 +8,7 @@ import dev.freshet.sql.syntax.Identifier;
 import dev.freshet.sql.syntax.Manipulation;
 import dev.freshet.sql.syntax.SqlParser;
 import dev.freshet.sql.syntax.Statement;
+import dev.freshet.sql.syntax.Transfer;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Position;
 import dev.freshet.storage.table.Field;
@@ -65,6 +66,7 @@ public final class Analyzer {
           new BoundStatement.Explain(bind(explain.statement(), analysis));
       case Definition definition -> new DefinitionBinder(analysis).bind(definition);
       case Alteration alteration -> new AlterationBinder(analysis).bind(alteration);
+      case Transfer transfer -> new TransferBinder(analysis).bind(transfer);
       case Manipulation manipulation -> new ManipulationBinder(analysis).bind(manipulation);
     };
   }

@@ -11,7 +11,8 @@ public sealed interface BoundStatement
         BoundStatement.ExplainAnalyze,
         BoundDefinition,
         BoundAlteration,
-        BoundManipulation {
+        BoundManipulation,
+        BoundTransfer {
   /// BigQuery's name for the kind of statement.
   String statementType();
 

@@ -133,7 +133,7 @@ record DefinitionBinder(Analysis analysis) {
         ifExists(create.ifExists()));
   }
 
-  private static List<Field> namedColumns(BoundQuery query, String statement) {
+  static List<Field> namedColumns(BoundQuery query, String statement) {
     List<Field> fields = Results.fields(query);
     int anonymous = fields.stream().map(Field::name).toList().indexOf("");
     if (anonymous >= 0) {

@@ -47,7 +47,7 @@ public final class Planner {
   }
 
   /// The same for any write.
-  public PlannedQuery planWrite(Query rows, Step.Write write, Target target) {
+  public PlannedQuery planWrite(Query rows, Step write, Target target) {
     return planned(start(rows, target).forWriting(write), target);
   }
 

@@ -60,7 +60,7 @@ final class Planning {
     return cutter(PlaceExchanges::forResult).giving(query.outputs());
   }
 
-  Stages forWriting(Step.Write write) {
+  Stages forWriting(Step write) {
     return cutter(PlaceExchanges::forWriting).writing(query.outputs(), write);
   }
 

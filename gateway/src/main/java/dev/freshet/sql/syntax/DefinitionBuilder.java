@@ -67,7 +67,7 @@ final class DefinitionBuilder {
     return rule.getStart().getInputStream().getText(text);
   }
 
-  private static Option option(OptionContext option) {
+  static Option option(OptionContext option) {
     return new Option(
         Trees.identifier(option.identifier()), ExpressionBuilder.expression(option.expression()));
   }

@@ -4,7 +4,12 @@ import dev.freshet.storage.error.Position;
 
 /// One statement of a script, as it was written. Each family of statements has its own file.
 public sealed interface Statement
-    permits Statement.QueryStatement, Statement.Explain, Definition, Alteration, Manipulation {
+    permits Statement.QueryStatement,
+        Statement.Explain,
+        Definition,
+        Alteration,
+        Manipulation,
+        Transfer {
   Position position();
 
   record QueryStatement(Position position, SqlQuery query) implements Statement {}

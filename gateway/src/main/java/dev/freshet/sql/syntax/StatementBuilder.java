@@ -6,6 +6,7 @@ import dev.freshet.sql.syntax.GoogleSqlParser.ExplainContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.ManipulationStatementContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.QueryStatementContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.StatementContext;
+import dev.freshet.sql.syntax.GoogleSqlParser.TransferStatementContext;
 import dev.freshet.storage.error.Position;
 
 /// Builds statements from the parse tree, each family by its own builder.
@@ -23,6 +24,7 @@ final class StatementBuilder {
       case DefinitionStatementContext it -> DefinitionBuilder.definition(it.definition());
       case AlterationStatementContext it -> AlterationBuilder.alteration(it.alteration());
       case ManipulationStatementContext it -> ManipulationBuilder.manipulation(it.manipulation());
+      case TransferStatementContext it -> TransferBuilder.transfer(it.transfer());
       default -> throw new AssertionError(statement.getClass());
     };
   }

@@ -51,6 +51,8 @@ final class UnbuiltSyntax {
           feature("(?:\\w+|\\)) ->", "lambda arguments"),
           feature("@@\\w+", "system variables"),
           feature("RANGE < \\w+", "the RANGE type"),
+          feature("; LOAD DATA \\w+ TEMP(?:ORARY)? TABLE", "LOAD DATA into a temporary table"),
+          feature("; LOAD DATA .* PARTITIONS \\(", "PARTITIONS in LOAD DATA"),
           feature("DEFAULT COLLATE", "COLLATE"),
           feature("WITH (CONNECTION|PARTITION COLUMNS)", "WITH $1"),
           feature("VIEW [^()]+ \\([^()]+ OPTIONS", "options on a view's columns"),
@@ -66,7 +68,8 @@ final class UnbuiltSyntax {
                   + "|CAPACITY|RESERVATION|ASSIGNMENT|CONNECTION|DATA_POLICY)",
               "$1 $2"),
           feature(
-              ";(?: EXPLAIN)? (UNDROP|GRANT|REVOKE|EXPORT|LOAD|ASSERT|CALL|COMMIT|ROLLBACK)",
+              ";(?: EXPLAIN)? (UNDROP|GRANT|REVOKE|EXPORT MODEL|EXPORT"
+                  + " TABLE|ASSERT|CALL|COMMIT|ROLLBACK)",
               "the $1 statement"),
           feature(
               ";(?: \\w+ :)? (DECLARE|SET|BEGIN|IF|CASE|LOOP|WHILE|REPEAT|FOR|BREAK|LEAVE|CONTINUE"

@@ -20,6 +20,8 @@ import dev.freshet.storage.error.Reason;
 import dev.freshet.storage.format.CsvDialect;
 import dev.freshet.storage.format.CsvFile;
 import dev.freshet.storage.format.CsvPart;
+import dev.freshet.storage.format.Slack;
+import dev.freshet.storage.location.Locations;
 import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.spill.SpillSpace;
 import dev.freshet.storage.table.DataFile;
@@ -67,7 +69,9 @@ class LoaderTest {
                 256 << 20,
                 SpillSpace.open(folder.resolve("spill")))
             .await();
-    loader = new Loader(catalog, segments, new Mixer(runtime));
+    loader =
+        new Loader(
+            catalog, segments, new Mixer(runtime), new Locations(List.of(), List.of(), _ -> null));
     catalog.update(
         SHOP,
         transaction -> {
@@ -84,8 +88,7 @@ class LoaderTest {
   private LoadResult load(String options, String text) throws IOException {
     String json = "{'destinationTable':{'datasetId':'shop','tableId':'t'}," + options + "}";
     return loader.load(
-        "local",
-        Json.parse(json.replace('\'', '"').getBytes(UTF_8)),
+        LoadRequest.parse("local", Json.parse(json.replace('\'', '"').getBytes(UTF_8))),
         Files.writeString(folder.resolve("upload"), text),
         Environment.of(ZoneOffset.UTC, NOW));
   }
@@ -134,9 +137,9 @@ class LoaderTest {
       quoteCharacter = '"',
       textBlock =
           """
-          'sourceFormat':'PARQUET'                             | NOT_IMPLEMENTED | PARQUET
-          'allowJaggedRows':true                               | NOT_IMPLEMENTED | allowJaggedRows
-          'maxBadRecords':3                                    | NOT_IMPLEMENTED | maxBadRecords
+          'sourceFormat':'ORC'                             | NOT_IMPLEMENTED | ORC
+          'dateFormat':'DD'                               | NOT_IMPLEMENTED | dateFormat
+          'jsonExtension':'GEOJSON'                                    | NOT_IMPLEMENTED | jsonExtension
           'fieldDelimiter':'::'                                | NOT_IMPLEMENTED | fieldDelimiter
           'timePartitioning':{'type':'DAY'}                    | INVALID         | Incompatible table partitioning
           'timePartitioning':{'field':'day'}                   | INVALID         | Incompatible
@@ -188,7 +191,8 @@ class LoaderTest {
 
   @Test
   void sendsPartsToOtherNodesUnchanged() {
-    CsvDialect dialect = new CsvDialect('\t', CsvDialect.NO_QUOTE, true, "\\N", false, true);
+    CsvDialect dialect =
+        new CsvDialect('\t', CsvDialect.NO_QUOTE, true, List.of("\\N"), false, true, Slack.NONE);
     Split split =
         new Split.OfCsv(new CsvPart(new CsvFile("é", "k", dialect, List.of(1, -1)), 3, 9, 2));
     PlanCodec codec = new PlanCodec();

@@ -42,16 +42,6 @@ final class BlobText extends Reader {
     return Arrays.equals(first, BYTE_ORDER_MARK) ? length : 0;
   }
 
-  /// Fills `target` from a blob. Mapped pages are let go, so that a big file does not swell the
-  /// process.
-  static void copy(Blob blob, long offset, MemorySegment target) {
-    MemorySegment source = blob.read(offset, target.byteSize());
-    target.copyFrom(source);
-    if (source.isMapped()) {
-      source.unload();
-    }
-  }
-
   @Override
   public int read(char[] target, int offset, int length) throws CharacterCodingException {
     if (!chars.hasRemaining() && !decodeMore()) {
@@ -64,7 +54,7 @@ final class BlobText extends Reader {
 
   private boolean decodeMore() throws CharacterCodingException {
     int count = (int) Math.min(bytes.remaining(), end - position);
-    copy(blob, position, MemorySegment.ofBuffer(bytes).asSlice(0, count));
+    Blobs.copy(blob, position, MemorySegment.ofBuffer(bytes).asSlice(0, count));
     position += count;
     bytes.position(bytes.position() + count).flip();
     CoderResult result = decoder.decode(bytes, chars.clear(), position == end);

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /// Turns a header's cells into column names, and finds them among a table's.
-final class ColumnNames {
+public final class ColumnNames {
   private static final String GAP = "[^\\p{L}\\p{M}\\p{N}_]+";
   private static final Pattern OUTER_GAPS = Pattern.compile("^" + GAP + "|" + GAP + "$");
   private static final Pattern INNER_GAPS = Pattern.compile(GAP);
@@ -47,7 +47,7 @@ final class ColumnNames {
 
   /// For each cell of a header, the position of the column it names, or [CsvFile#NO_COLUMN]. Letter
   /// case does not count; nor do accents and gaps, where that leaves one column to choose.
-  static List<Integer> match(List<String> header, List<String> columns) {
+  public static List<Integer> match(List<String> header, List<String> columns) {
     List<String> names = of(header);
     List<Integer> positions = new ArrayList<>(header.stream().map(_ -> CsvFile.NO_COLUMN).toList());
     claim(header, columns, ColumnNames::lowerCase, positions);

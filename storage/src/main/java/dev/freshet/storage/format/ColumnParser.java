@@ -149,7 +149,7 @@ final class ColumnParser {
 
   /// Why text was refused, with the option that would let it in, if one would.
   String explain(String text) {
-    String problem = CsvErrors.quoted(text) + " is not a valid " + type;
+    String problem = FileErrors.quoted(text) + " is not a valid " + type;
     if (NULL_WORDS.contains(text.toUpperCase(Locale.ROOT))) {
       return problem + ". If it stands for NULL, use --null-marker '" + text + "'";
     }

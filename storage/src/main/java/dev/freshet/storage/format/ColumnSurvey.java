@@ -11,8 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /// Narrows the readings of one column to those that fit every value it is shown.
 final class ColumnSurvey {
+  /// The file that values come from.
+  record Origin(String name, char delimiter) {}
+
   /// A value to tell the user about.
-  private record Sighting(CsvFile file, long line, String text) {}
+  private record Sighting(Origin file, long line, String text) {}
 
   private final List<Reading> readings;
   private final Set<Notation> chosen;
@@ -56,6 +59,13 @@ final class ColumnSurvey {
     return new ColumnSurvey(Reading.INFERRED, chosen, true);
   }
 
+  /// The same where there are no notations to choose among, as in JSON.
+  static ColumnSurvey ofPlainTypes() {
+    List<Reading> plain =
+        Reading.INFERRED.stream().filter(reading -> reading.notation() == Notation.PLAIN).toList();
+    return new ColumnSurvey(plain, Set.of(), true);
+  }
+
   /// A survey for the notation of a column whose type is known.
   static ColumnSurvey of(ScalarType type, Set<Notation> chosen) {
     // An INT64 column is no evidence that 12.000 means twelve thousand.
@@ -76,18 +86,20 @@ final class ColumnSurvey {
     return set;
   }
 
-  void observe(CsvFile file, CsvRow row, int field) {
-    if (fitting == 0 || row.isMissing(field)) {
+  void observe(Origin file, long line, char[] text, int from, int to) {
+    if (fitting == 0) {
       return;
     }
     int before = fitting;
-    if (!observeCommonForm(row.text(), row.start(field), row.end(field))) {
-      observe(file, row.line(), row.string(field));
+    if (!observeCommonForm(text, from, to)) {
+      observe(file, line, new String(text, from, to - from));
     }
     hasValue = true;
     hasFittingValue |= fitting != 0;
-    if (fitting == 0 && misfit == null) {
-      misfit = new Sighting(file, row.line(), row.string(field));
+    if (fitting == 0 && !inferring) {
+      fitting = before; // It is a bad value, which says nothing about the others.
+    } else if (fitting == 0 && misfit == null) {
+      misfit = new Sighting(file, line, new String(text, from, to - from));
       fitting = before;
     }
   }
@@ -120,7 +132,7 @@ final class ColumnSurvey {
     return false;
   }
 
-  void observe(CsvFile file, long line, String text) {
+  void observe(Origin file, long line, String text) {
     hasValue = true;
     Object earlier = null;
     for (int i = 0; i < readings.size(); i++) {
@@ -160,9 +172,9 @@ final class ColumnSurvey {
             odd ->
                 column
                     + " is STRING so as to keep "
-                    + CsvErrors.quoted(odd.text())
+                    + FileErrors.quoted(odd.text())
                     + " ("
-                    + CsvErrors.place(odd.file().name(), odd.line())
+                    + FileErrors.place(odd.file().name(), odd.line())
                     + ")");
   }
 
@@ -184,16 +196,16 @@ final class ColumnSurvey {
     }
     int plain = fitting & setOf(reading -> reading.notation() == Notation.PLAIN);
     Reading best = readings.get(Integer.numberOfTrailingZeros(plain == 0 ? fitting : plain));
-    if (doubt != null && isInDoubt(best, doubt.file().dialect().delimiter())) {
+    if (doubt != null && isInDoubt(best, doubt.file().delimiter())) {
       Notation notation =
           best.notation() == Notation.PLAIN ? Notation.DECIMAL_POINT : best.notation();
-      throw CsvErrors.inField(
+      throw FileErrors.inField(
           doubt.file().name(),
           doubt.line(),
           column,
           "%s can be read in two ways, and no other value settles it. Choose with %s or %s"
               .formatted(
-                  CsvErrors.quoted(doubt.text()), notation.option(), notation.rival().option()));
+                  FileErrors.quoted(doubt.text()), notation.option(), notation.rival().option()));
     }
     return Optional.of(best);
   }

@@ -76,7 +76,7 @@ final class CsvCutter {
       throw new FreshetException(Reason.STOPPED, "The load was cancelled");
     }
     int length = (int) Math.min(chunk.length, end - offset);
-    BlobText.copy(blob, offset, MemorySegment.ofArray(chunk).asSlice(0, length));
+    Blobs.copy(blob, offset, MemorySegment.ofArray(chunk).asSlice(0, length));
     return length;
   }
 

@@ -1,5 +1,7 @@
 package dev.freshet.storage.format;
 
+import java.util.List;
+
 /// How a file's text divides into fields. The delimiter and the quote are ASCII.
 ///
 /// @param padded whether spaces follow each delimiter, and are no part of the field
@@ -8,9 +10,10 @@ public record CsvDialect(
     char delimiter,
     char quote,
     boolean padded,
-    String nullMarker,
+    List<String> nullMarkers,
     boolean quotedNewlines,
-    boolean skipsBareRows) {
+    boolean skipsBareRows,
+    Slack slack) {
 
   /// The quote of a file that has none: the second half of a surrogate pair starts no field.
   public static final char NO_QUOTE = Character.MIN_LOW_SURROGATE;

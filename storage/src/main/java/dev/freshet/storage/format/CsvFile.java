@@ -14,6 +14,10 @@ public record CsvFile(String name, String key, CsvDialect dialect, List<Integer>
     columns = List.copyOf(columns);
   }
 
+  ColumnSurvey.Origin origin() {
+    return new ColumnSurvey.Origin(name, dialect.delimiter());
+  }
+
   CsvFile filling(List<Integer> positions) {
     return new CsvFile(name, key, dialect, positions);
   }

@@ -54,15 +54,19 @@ record CsvHead(CsvSample sample, @Nullable Row header, long dataLine) {
           .toList();
     }
     List<Integer> positions = ColumnNames.match(header.cells(), columns);
+    // A header that names no column at all is a mistake, whatever may be ignored.
+    boolean ignoresUnknown =
+        sample.file().dialect().slack().ignoresUnknown()
+            && positions.stream().anyMatch(position -> position != CsvFile.NO_COLUMN);
     for (int field = 0; field < positions.size(); field++) {
       String cell = header.cells().get(field);
-      if (positions.get(field) == CsvFile.NO_COLUMN && !cell.isBlank()) {
-        throw CsvErrors.inRow(
+      if (positions.get(field) == CsvFile.NO_COLUMN && !cell.isBlank() && !ignoresUnknown) {
+        throw FileErrors.inRow(
             sample.file().name(),
             header.line(),
             "the header's %s matches none of the columns: %s. --no-header --skip-rows %d loads"
                     .formatted(
-                        CsvErrors.quoted(cell), String.join(", ", columns), header.nextLine() - 1)
+                        FileErrors.quoted(cell), String.join(", ", columns), header.nextLine() - 1)
                 + " fields by position");
       }
     }
@@ -194,7 +198,7 @@ record CsvHead(CsvSample sample, @Nullable Row header, long dataLine) {
       ColumnSurvey survey = ColumnSurvey.ofAnyType(Set.of());
       for (Row row : sample.rows().subList(fromRow, toRow)) {
         if (field < row.cells().size() && !row.cells().get(field).isBlank()) {
-          survey.observe(sample.file(), row.line(), row.cells().get(field));
+          survey.observe(sample.file().origin(), row.line(), row.cells().get(field));
         }
       }
       return survey.isTyped();
@@ -205,7 +209,7 @@ record CsvHead(CsvSample sample, @Nullable Row header, long dataLine) {
     }
 
     private FreshetException error(Row row, String problem) {
-      return CsvErrors.inRow(sample.file().name(), row.line(), problem);
+      return FileErrors.inRow(sample.file().name(), row.line(), problem);
     }
   }
 }

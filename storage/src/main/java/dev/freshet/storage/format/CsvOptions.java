@@ -1,5 +1,6 @@
 package dev.freshet.storage.format;
 
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -13,11 +14,13 @@ public record CsvOptions(
     boolean autodetect,
     @Nullable Character delimiter,
     char quote,
-    String nullMarker,
+    List<String> nullMarkers,
     boolean quotedNewlines,
     @Nullable Integer leadingRows,
     Matching matching,
-    Set<Notation> notations) {
+    Set<Notation> notations,
+    Slack slack,
+    long maxBadRows) {
 
   /// How a file's fields are paired with a table's columns.
   public enum Matching {
@@ -34,6 +37,7 @@ public record CsvOptions(
   }
 
   CsvDialect dialect(char chosenDelimiter, boolean padded) {
-    return new CsvDialect(chosenDelimiter, quote, padded, nullMarker, quotedNewlines, autodetect);
+    return new CsvDialect(
+        chosenDelimiter, quote, padded, nullMarkers, quotedNewlines, autodetect, slack);
   }
 }

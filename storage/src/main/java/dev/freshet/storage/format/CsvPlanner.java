@@ -16,33 +16,31 @@ import java.util.stream.IntStream;
 ///
 /// @param partBytes the size of a part, but for the rest of its last row
 public record CsvPlanner(BlobStore store, CsvOptions options, long partBytes) {
-  /// A UTF-8 file under a key in the store, and what messages call it.
-  public record Stored(String name, String key) {}
-
   /// How many of a file's rows may settle a known column's notation. A later value that goes
   /// against it is an error, so nothing rests on their being enough.
   private static final int NOTATION_ROWS = 2000;
 
   /// Fits files to known columns.
-  public CsvInput fit(List<Stored> files, List<Field> fields) {
-    for (Field field : fields) {
-      if (!(field.type() instanceof ScalarType)) {
-        throw FreshetException.invalid(
-            "CSV cannot fill column " + field.name() + ", which has type " + field.type());
-      }
-    }
+  public CsvInput fit(List<StoredFile> files, List<Field> fields) {
     List<String> names = fields.stream().map(Field::name).toList();
     List<List<CsvPart>> parts = files.stream().map(file -> cut(head(file, names), names)).toList();
+    parts.forEach(
+        ofFile -> ofFile.stream().limit(1).forEach(part -> requireScalars(part.file(), fields)));
     List<ColumnSurvey> surveys =
         CsvSurvey.run(
             store,
             parts.stream().flatMap(ofFile -> ofFile.stream().limit(1)).toList(),
             NOTATION_ROWS,
+            options.maxBadRows(),
             () ->
                 fields.stream()
-                    .map(field -> ColumnSurvey.of((ScalarType) field.type(), options.notations()))
+                    .map(
+                        field ->
+                            ColumnSurvey.of(
+                                field.type() instanceof ScalarType type ? type : ScalarType.STRING,
+                                options.notations()))
                     .toList());
-    List<CsvColumn> columns = new ArrayList<>();
+    List<FileColumn> columns = new ArrayList<>();
     for (int i = 0; i < fields.size(); i++) {
       Optional<Notation> found =
           surveys
@@ -50,13 +48,23 @@ public record CsvPlanner(BlobStore store, CsvOptions options, long partBytes) {
               .conclude(names.get(i))
               .map(Reading::notation)
               .filter(notation -> notation != Notation.PLAIN);
-      columns.add(new CsvColumn(fields.get(i), found.orElse(surveys.get(i).defaultNotation())));
+      columns.add(new FileColumn(fields.get(i), found.orElse(surveys.get(i).defaultNotation())));
     }
     return new CsvInput(columns, parts.stream().flatMap(List::stream).toList(), List.of());
   }
 
+  private static void requireScalars(CsvFile file, List<Field> fields) {
+    for (int column : file.columns()) {
+      if (column != CsvFile.NO_COLUMN && !(fields.get(column).type() instanceof ScalarType)) {
+        throw FreshetException.invalid(
+            "CSV cannot fill column %s, which has type %s"
+                .formatted(fields.get(column).name(), fields.get(column).type()));
+      }
+    }
+  }
+
   /// Infers columns from the first file's header and every row of every file.
-  public CsvInput infer(List<Stored> files) {
+  public CsvInput infer(List<StoredFile> files) {
     CsvHead first = head(files.getFirst(), List.of());
     Row header = first.header();
     if (header == null && first.data().isEmpty()) {
@@ -75,6 +83,7 @@ public record CsvPlanner(BlobStore store, CsvOptions options, long partBytes) {
             store,
             parts,
             Long.MAX_VALUE,
+            options.maxBadRows(),
             () -> names.stream().map(_ -> ColumnSurvey.ofAnyType(options.notations())).toList());
 
     // A delimiter at the end of every line makes no column.
@@ -85,7 +94,7 @@ public record CsvPlanner(BlobStore store, CsvOptions options, long partBytes) {
         && !surveys.get(count - 1).hasValue()) {
       count--;
     }
-    List<CsvColumn> columns =
+    List<FileColumn> columns =
         IntStream.range(0, names.size())
             .mapToObj(i -> inferred(names.get(i), surveys.get(i)))
             .toList();
@@ -94,16 +103,25 @@ public record CsvPlanner(BlobStore store, CsvOptions options, long partBytes) {
             .boxed()
             .flatMap(i -> surveys.get(i).note(names.get(i)).stream())
             .toList();
-    CsvInput input = new CsvInput(columns, parts, notes);
-    return input.filling(input.fields().subList(0, count));
+    int width = count;
+    return new CsvInput(
+        columns.subList(0, count),
+        parts.stream().map(part -> narrowed(part, width)).toList(),
+        notes);
   }
 
-  private static CsvColumn inferred(String name, ColumnSurvey survey) {
+  private static CsvPart narrowed(CsvPart part, int width) {
+    List<Integer> positions =
+        part.file().columns().stream().map(i -> i < width ? i : CsvFile.NO_COLUMN).toList();
+    return part.of(part.file().filling(positions));
+  }
+
+  private static FileColumn inferred(String name, ColumnSurvey survey) {
     Reading reading = survey.conclude(name).orElse(new Reading(ScalarType.STRING, Notation.PLAIN));
-    return new CsvColumn(Field.of(name, reading.type()), reading.notation());
+    return new FileColumn(Field.of(name, reading.type()), reading.notation());
   }
 
-  private CsvHead head(Stored file, List<String> columns) {
+  private CsvHead head(StoredFile file, List<String> columns) {
     return CsvHead.of(store.open(file.key()), file.name(), file.key(), options, columns);
   }
 

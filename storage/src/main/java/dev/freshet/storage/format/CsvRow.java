@@ -13,7 +13,7 @@ final class CsvRow extends CsvCallbackHandler<CsvRow> {
   private static final int MAX_FIELDS = 100_000;
 
   private final CsvDialect dialect;
-  private final char[] nullMarker;
+  private final char[][] nullMarkers;
   private final long linesBefore;
   private char[] text = new char[1024];
   private int[] bounds = new int[33];
@@ -23,7 +23,7 @@ final class CsvRow extends CsvCallbackHandler<CsvRow> {
 
   CsvRow(CsvDialect dialect, long firstLine) {
     this.dialect = dialect;
-    nullMarker = dialect.nullMarker().toCharArray();
+    nullMarkers = dialect.nullMarkers().stream().map(String::toCharArray).toArray(char[][]::new);
     linesBefore = firstLine - 1;
     line = firstLine;
   }
@@ -64,12 +64,12 @@ final class CsvRow extends CsvCallbackHandler<CsvRow> {
 
   /// Whether a field is NULL even in a STRING column, where quotes make any text a value.
   boolean isNullString(int field) {
-    return !quoted[field] && isNullMarker(field);
+    return field >= size || (!quoted[field] && isNullMarker(field));
   }
 
   /// Whether a field is NULL in a column of any other type.
   boolean isMissing(int field) {
-    return isSpace(start(field), end(field)) || isNullMarker(field);
+    return field >= size || isSpace(start(field), end(field)) || isNullMarker(field);
   }
 
   /// Whether the row holds no data, and is to be passed over.
@@ -88,8 +88,13 @@ final class CsvRow extends CsvCallbackHandler<CsvRow> {
   }
 
   private boolean isNullMarker(int field) {
-    return end(field) - start(field) == nullMarker.length
-        && Arrays.equals(text, start(field), end(field), nullMarker, 0, nullMarker.length);
+    for (char[] marker : nullMarkers) {
+      if (end(field) - start(field) == marker.length
+          && Arrays.equals(text, start(field), end(field), marker, 0, marker.length)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private boolean isSpace(int from, int to) {

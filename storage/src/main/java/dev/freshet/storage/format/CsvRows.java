@@ -42,20 +42,27 @@ final class CsvRows {
     return row;
   }
 
-  /// Moves to the next row that is not blank, and checks that it has the file's shape.
-  boolean nextData() {
-    do {
-      if (!next()) {
-        return false;
+  /// Moves to the next row that is not blank and has the file's shape. Others go to `bad`.
+  boolean nextData(BadRows bad) {
+    while (next()) {
+      if (row.isBlank()) {
+        continue;
       }
-    } while (row.isBlank());
-    if (row.size() != file.columns().size()) {
-      throw wrongWidth();
+      int surplus = row.size() - file.columns().size();
+      Slack slack = file.dialect().slack();
+      if (surplus == 0 || (surplus > 0 ? slack.ignoresUnknown() : slack.jagged())) {
+        checkLineBreaks();
+        return true;
+      }
+      bad.add(wrongWidth());
     }
+    return false;
+  }
+
+  private void checkLineBreaks() {
     if (!file.dialect().quotedNewlines() && row.hasLineBreak()) {
       throw error("a quoted field has a line break, but allowQuotedNewlines is false");
     }
-    return true;
   }
 
   /// Moves to the next row of any kind.
@@ -64,7 +71,7 @@ final class CsvRows {
       return parser.hasNext() && parser.next() == row;
     } catch (UncheckedIOException e) {
       throw e.getCause() instanceof CharacterCodingException
-          ? CsvErrors.notUtf8(file.name(), row.line())
+          ? FileErrors.notUtf8(file.name(), row.line())
           : e;
     } catch (CsvParseException e) {
       if (e.getCause() instanceof RuntimeException notTheFiles) {
@@ -87,7 +94,7 @@ final class CsvRows {
                 + " %s",
             expected,
             row.size(),
-            CsvErrors.quoted(row.string(row.size() - 1)),
+            FileErrors.quoted(row.string(row.size() - 1)),
             row.size() > expected
                 ? "A value that holds the delimiter needs quotes"
                 : "Every row needs a field for each column",
@@ -95,6 +102,6 @@ final class CsvRows {
   }
 
   private FreshetException error(String problem) {
-    return CsvErrors.inRow(file.name(), row.line(), problem);
+    return FileErrors.inRow(file.name(), row.line(), problem);
   }
 }

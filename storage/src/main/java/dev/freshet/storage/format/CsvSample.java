@@ -47,7 +47,7 @@ record CsvSample(CsvFile file, List<Row> rows, @Nullable FreshetException failur
             .sorted(Comparator.comparingInt(CsvSample::regularRows).reversed())
             .toList();
     if (ranked.size() > 1 && ranked.get(0).regularRows() == ranked.get(1).regularRows()) {
-      throw CsvErrors.inRow(
+      throw FileErrors.inRow(
           name,
           firstLine,
           "both '%s' and '%s' could part the fields. Choose with --delimiter"
@@ -97,7 +97,7 @@ record CsvSample(CsvFile file, List<Row> rows, @Nullable FreshetException failur
             .toList();
     // UTF-16 with no byte order mark is valid UTF-8, half of it zeros.
     if (row.line() == 1 && cells.stream().anyMatch(cell -> cell.indexOf(0) >= 0)) {
-      throw CsvErrors.notUtf8(file.name(), row.line());
+      throw FileErrors.notUtf8(file.name(), row.line());
     }
     long lines = (String.join(",", cells) + ",").lines().count();
     return new Row(row.line(), row.line() + lines, cells, afterBlank);

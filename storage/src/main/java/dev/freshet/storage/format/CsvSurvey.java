@@ -13,13 +13,17 @@ final class CsvSurvey {
   ///
   /// @param blank makes an empty survey for each column
   static List<ColumnSurvey> run(
-      BlobStore store, List<CsvPart> parts, long rowsPerPart, Supplier<List<ColumnSurvey>> blank) {
+      BlobStore store,
+      List<CsvPart> parts,
+      long rowsPerPart,
+      long maxBadRows,
+      Supplier<List<ColumnSurvey>> blank) {
     List<ColumnSurvey> total = blank.get();
     parts.stream()
         .gather(
             Gatherers.mapConcurrent(
                 Runtime.getRuntime().availableProcessors(),
-                part -> survey(store, part, rowsPerPart, blank.get())))
+                part -> survey(store, part, rowsPerPart, new BadRows(maxBadRows), blank.get())))
         .forEachOrdered(
             surveys -> {
               for (int column = 0; column < total.size(); column++) {
@@ -30,14 +34,18 @@ final class CsvSurvey {
   }
 
   private static List<ColumnSurvey> survey(
-      BlobStore store, CsvPart part, long maxRows, List<ColumnSurvey> surveys) {
+      BlobStore store, CsvPart part, long maxRows, BadRows bad, List<ColumnSurvey> surveys) {
     CsvFile file = part.file();
     int[] columns = file.columns().stream().mapToInt(Integer::intValue).toArray();
     CsvRows rows = new CsvRows(store.open(file.key()), part);
-    for (long row = 0; row < maxRows && rows.nextData(); row++) {
+    CsvRow row = rows.row();
+    ColumnSurvey.Origin origin = file.origin();
+    for (long count = 0; count < maxRows && rows.nextData(bad); count++) {
       for (int field = 0; field < columns.length; field++) {
-        if (columns[field] != CsvFile.NO_COLUMN) {
-          surveys.get(columns[field]).observe(file, rows.row(), field);
+        if (columns[field] != CsvFile.NO_COLUMN && !row.isMissing(field)) {
+          surveys
+              .get(columns[field])
+              .observe(origin, row.line(), row.text(), row.start(field), row.end(field));
         }
       }
     }

@@ -28,9 +28,11 @@ abstract sealed class JsonColumn permits JsonScalarColumn, JsonColumn.Repeated, 
   /// What the columns of one decoder share.
   static final class Context {
     final Options options;
+    final boolean looseNames;
     @Nullable Problem problem;
 
-    Context(Options options) {
+    Context(Options options, boolean looseNames) {
+      this.looseNames = looseNames;
       this.options = options;
     }
 
@@ -56,8 +58,13 @@ abstract sealed class JsonColumn permits JsonScalarColumn, JsonColumn.Repeated, 
     };
   }
 
-  /// Adds the value that starts at the current token, which is not null.
+  /// Adds the value that starts at the current token, which is null only if it [#takesNull].
   abstract void read(JsonParser parser, JsonToken token) throws IOException;
+
+  /// Whether JSON's null is a value here, and not SQL's NULL.
+  boolean takesNull() {
+    return false;
+  }
 
   abstract void appendNull();
 
@@ -72,8 +79,11 @@ abstract sealed class JsonColumn permits JsonScalarColumn, JsonColumn.Repeated, 
 
   /// The fields of a row or of a STRUCT.
   static final class Members {
+    private static final int MAX_REMEMBERED_KEYS = 20_000;
+
     private final Context context;
     private final String prefix;
+    private final List<String> names;
     private final JsonColumn[] columns;
     private final boolean[] required;
     private final boolean[] mayBeMissing;
@@ -88,6 +98,7 @@ abstract sealed class JsonColumn permits JsonScalarColumn, JsonColumn.Repeated, 
     Members(Context context, String prefix, List<Field> fields, Predicate<Field> filledLater) {
       this.context = context;
       this.prefix = prefix;
+      names = fields.stream().map(Field::name).toList();
       columns = new JsonColumn[fields.size()];
       required = new boolean[columns.length];
       mayBeMissing = new boolean[columns.length];
@@ -127,7 +138,7 @@ abstract sealed class JsonColumn permits JsonScalarColumn, JsonColumn.Repeated, 
     private void readMember(JsonParser parser, String key, JsonToken token) throws IOException {
       if (!key.equals(lastKeys[seenCount])) {
         lastKeys[seenCount] = key;
-        lastPositions[seenCount] = positions.getInt(key.toLowerCase(Locale.ROOT));
+        lastPositions[seenCount] = find(key);
       }
       int position = lastPositions[seenCount];
       if (position < 0 || seen[position]) {
@@ -141,13 +152,25 @@ abstract sealed class JsonColumn permits JsonScalarColumn, JsonColumn.Repeated, 
       }
       seen[position] = true;
       seenCount++;
-      if (token != JsonToken.VALUE_NULL) {
+      if (token != JsonToken.VALUE_NULL || columns[position].takesNull()) {
         columns[position].read(parser, token);
       } else if (required[position]) {
         columns[position].refuse(parser, "this required field cannot be null");
       } else {
         columns[position].appendNull();
       }
+    }
+
+    private int find(String key) {
+      String lowerCase = key.toLowerCase(Locale.ROOT);
+      if (!context.looseNames || positions.containsKey(lowerCase)) {
+        return positions.getInt(lowerCase);
+      }
+      int position = ColumnNames.match(List.of(key), names).getFirst();
+      if (positions.size() < MAX_REMEMBERED_KEYS) {
+        positions.put(lowerCase, position);
+      }
+      return position;
     }
 
     boolean isComplete() {
@@ -185,7 +208,7 @@ abstract sealed class JsonColumn permits JsonScalarColumn, JsonColumn.Repeated, 
       try {
         for (JsonToken t = parser.nextToken(); t != JsonToken.END_ARRAY; t = parser.nextToken()) {
           count++;
-          if (t == JsonToken.VALUE_NULL) {
+          if (t == JsonToken.VALUE_NULL && !elements.takesNull()) {
             elements.refuse(parser, "an array cannot have a null element");
           } else {
             elements.read(parser, t);

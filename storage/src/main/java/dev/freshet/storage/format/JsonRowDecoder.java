@@ -57,7 +57,12 @@ public final class JsonRowDecoder {
   private int built;
 
   public JsonRowDecoder(List<Field> fields, Options options) {
-    context = new JsonColumn.Context(options);
+    this(fields, options, false);
+  }
+
+  /// With `looseNames`, a key that names no field may match one as a CSV header's cell does.
+  JsonRowDecoder(List<Field> fields, Options options, boolean looseNames) {
+    context = new JsonColumn.Context(options, looseNames);
     columns = new JsonColumn.Members(context, "", fields, options.filledLater());
     fields.forEach(_ -> missing.add(new BitSet()));
   }

@@ -1,12 +1,17 @@
 package dev.freshet.storage.format;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.table.Field;
+import dev.freshet.storage.type.JsonValue;
 import dev.freshet.storage.type.Longs;
 import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.vector.FlatVector;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
@@ -16,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /// A column of scalars. A JSON number or Boolean is read by its text, as a string is, so no digit
 /// passes through a double.
 final class JsonScalarColumn extends JsonColumn {
+  private static final JsonFactory JSON = new JsonFactory();
   private static final Pattern SECONDS =
       Pattern.compile("-?\\d{1,20}(\\.\\d{1,30})?([eE][+-]?\\d{1,2})?");
 
@@ -32,6 +38,11 @@ final class JsonScalarColumn extends JsonColumn {
 
   @Override
   void read(JsonParser parser, JsonToken token) throws IOException {
+    if (type == ScalarType.JSON
+        && !(token == JsonToken.VALUE_STRING && context.options.jsonInStrings())) {
+      readJson(parser);
+      return;
+    }
     if (token.isStructStart()) {
       String shape = token == JsonToken.START_ARRAY ? "an array" : "an object";
       refuse(parser, shape + " is not a valid " + type);
@@ -59,6 +70,36 @@ final class JsonScalarColumn extends JsonColumn {
     }
   }
 
+  @Override
+  boolean takesNull() {
+    return type == ScalarType.JSON && !context.options.jsonInStrings();
+  }
+
+  /// Copies the value as text, numbers as they are written, for the JSON type's own rules.
+  private void readJson(JsonParser parser) throws IOException {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator copy = JSON.createGenerator(text)) {
+      int depth = 0;
+      do {
+        JsonToken token = depth == 0 ? parser.currentToken() : parser.nextToken();
+        depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+        if (token.isNumeric()) {
+          copy.writeNumber(parser.getText());
+        } else {
+          copy.copyCurrentEvent(parser);
+        }
+      } while (depth > 0);
+    } catch (IOException malformed) {
+      appendNull();
+      throw malformed;
+    }
+    try {
+      values.appendValue(JsonValue.parse(text.toString(), false));
+    } catch (FreshetException refused) {
+      refuse(parser, refused.getMessage());
+    }
+  }
+
   private void readRareForm(JsonParser parser, String text) throws IOException {
     Object value =
         switch (type) {
@@ -71,7 +112,7 @@ final class JsonScalarColumn extends JsonColumn {
     } else if (type == ScalarType.STRING) {
       refuse(parser, "the string has half of a surrogate pair");
     } else {
-      refuse(parser, CsvErrors.quoted(text) + " is not a valid " + type);
+      refuse(parser, FileErrors.quoted(text) + " is not a valid " + type);
     }
   }
 

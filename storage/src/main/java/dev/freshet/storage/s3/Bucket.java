@@ -2,13 +2,14 @@ package dev.freshet.storage.s3;
 
 import static java.net.HttpURLConnection.HTTP_FORBIDDEN;
 
-import dev.freshet.storage.blob.Keys;
+import dev.freshet.storage.error.FreshetException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
@@ -16,15 +17,26 @@ import software.amazon.awssdk.services.s3.model.NoSuchBucketException;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /// Makes calls on a bucket, and says in plain words why one failed.
-record Bucket(S3Client client, S3Options options) {
+record Bucket(S3Client client, S3Options options, UnaryOperator<String> keyRule) {
   private static final String CREATOR = "freshet-creator";
+
+  /// Does not connect yet. `keyRule` returns a key, or refuses it.
+  static Bucket open(
+      S3Options options, S3Clients.Patience patience, UnaryOperator<String> keyRule) {
+    try {
+      return new Bucket(S3Clients.create(options, patience), options, keyRule);
+    } catch (SdkException | IllegalArgumentException | NullPointerException e) {
+      // The SDK reports a malformed variable or profile as any of these.
+      throw FreshetException.invalid("The AWS settings are not valid: " + e.getMessage());
+    }
+  }
 
   String name() {
     return options.bucket();
   }
 
   String path(String key) {
-    return options.prefix() + Keys.check(key);
+    return options.prefix() + keyRule.apply(key);
   }
 
   /// Metadata that is unique to one write. A retry can be refused because an earlier attempt landed

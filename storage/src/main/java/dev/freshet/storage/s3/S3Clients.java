@@ -4,7 +4,6 @@ import static java.net.HttpURLConnection.HTTP_CONFLICT;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
-import java.util.stream.Stream;
 import javax.xml.stream.XMLStreamException;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
@@ -95,8 +94,6 @@ final class S3Clients {
 
   /// A self-hosted server seldom has a host name for each bucket.
   private static boolean hasOwnEndpoint(S3Options options) {
-    return options.endpoint() != null
-        || Stream.of("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL")
-            .anyMatch(System.getenv()::containsKey);
+    return options.endpoint() != null || S3Options.hasEndpointVariable();
   }
 }

@@ -4,6 +4,7 @@ import dev.freshet.storage.error.FreshetException;
 import java.net.URI;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Where a bucket is. What is null comes from the AWS variables and profiles.
@@ -42,6 +43,12 @@ public record S3Options(
     }
     String prefix = (parts.group(2) + "/").substring(1);
     return new S3Options(parts.group(1), prefix, endpoint, region, pathStyle);
+  }
+
+  /// Whether the environment names an endpoint, which the SDK then uses.
+  public static boolean hasEndpointVariable() {
+    return Stream.of("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL")
+        .anyMatch(System.getenv()::containsKey);
   }
 
   public String url() {

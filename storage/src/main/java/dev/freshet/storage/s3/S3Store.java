@@ -6,7 +6,6 @@ import dev.freshet.storage.blob.Blob;
 import dev.freshet.storage.blob.BlobOutput;
 import dev.freshet.storage.blob.BlobStore;
 import dev.freshet.storage.blob.Keys;
-import dev.freshet.storage.error.FreshetException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
@@ -34,12 +33,7 @@ public final class S3Store implements BlobStore {
   }
 
   S3Store(S3Options options, S3Clients.Patience patience) {
-    try {
-      bucket = new Bucket(S3Clients.create(options, patience), options);
-    } catch (SdkException | IllegalArgumentException | NullPointerException e) {
-      // The SDK reports a malformed variable or profile as any of these.
-      throw FreshetException.invalid("The AWS settings are not valid: " + e.getMessage());
-    }
+    bucket = Bucket.open(options, patience, Keys::check);
   }
 
   @Override

@@ -31,6 +31,9 @@ final class CsvFixture implements BlobStore {
   Integer leadingRows;
   Matching matching = Matching.NAME;
   Set<Notation> notations = Set.of();
+  Slack slack = Slack.NONE;
+  long maxBadRows;
+  BadRows bad;
   long partBytes = 16;
   ZoneId zone = ZoneOffset.UTC;
 
@@ -60,18 +63,20 @@ final class CsvFixture implements BlobStore {
             autodetect,
             delimiter,
             quote,
-            nullMarker,
+            List.of(nullMarker),
             quotedNewlines,
             leadingRows,
             matching,
-            notations);
+            notations,
+            slack,
+            maxBadRows);
     CsvPlanner planner = new CsvPlanner(this, options, partBytes);
-    List<CsvPlanner.Stored> stored =
-        files.keySet().stream().map(key -> new CsvPlanner.Stored(key, key)).toList();
+    List<StoredFile> stored = files.keySet().stream().map(key -> new StoredFile(key, key)).toList();
     CsvInput input = fields.isEmpty() ? planner.infer(stored) : planner.fit(stored, fields);
+    bad = new BadRows(maxBadRows);
     List<List<Object>> rows = new ArrayList<>();
     for (CsvPart part : input.parts()) {
-      CsvPartReader reader = new CsvPartReader(this, part, input.columns(), zone);
+      CsvPartReader reader = new CsvPartReader(this, part, input.columns(), zone, bad);
       for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
         for (int row = 0; row < batch.size(); row++) {
           rows.add(batch.row(row));

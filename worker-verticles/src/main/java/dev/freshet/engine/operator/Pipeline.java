@@ -48,6 +48,7 @@ public final class Pipeline implements AutoCloseable {
       case Step.Sort sort -> new SortOperator(sort, context);
       case Step.Limit limit -> new LimitOperator(limit);
       case Step.Unnest unnest -> new UnnestOperator(unnest, context.environment());
+      case Step.Export export -> new ExportOperator(export, context);
       case Step.Write write ->
           write.removes() == Step.Removes.NOTHING
               ? new WriteOperator(write, context)

@@ -10,7 +10,7 @@ public interface SplitReader {
   static SplitReader of(Source source, LaneContext context) {
     return switch (source) {
       case Source.Scan scan -> new SegmentScan(scan, context);
-      case Source.Csv csv -> new CsvScan(csv, context);
+      case Source.Files files -> new FileScan(files, context);
       case Source.Receive _, Source.Values _ ->
           throw new IllegalArgumentException(source + " has no splits");
     };
@@ -25,4 +25,7 @@ public interface SplitReader {
   long rowsScanned();
 
   long bytesRead();
+
+  /// Lets go of the open split, if there is one.
+  default void close() {}
 }

@@ -28,7 +28,7 @@ public record QueryPlan(
   public boolean writes() {
     return stages.stream()
         .flatMap(stage -> stage.steps().stream())
-        .anyMatch(Step.Write.class::isInstance);
+        .anyMatch(step -> step instanceof Step.Write || step instanceof Step.Export);
   }
 
   /// The stage that reads an exchange, as its source or as a build side.

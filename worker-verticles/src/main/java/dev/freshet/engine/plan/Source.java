@@ -1,7 +1,8 @@
 package dev.freshet.engine.plan;
 
 import dev.freshet.engine.plan.Expr.Column;
-import dev.freshet.storage.format.CsvColumn;
+import dev.freshet.storage.format.FileColumn;
+import dev.freshet.storage.format.ReadOptions;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.vector.Batch;
 import java.util.List;
@@ -30,8 +31,8 @@ public sealed interface Source {
   /// node that runs this scan.
   record JoinFilter(int exchange, int key, Column column) {}
 
-  /// The parts of CSV files that the mixer hands out.
-  record Csv(List<CsvColumn> columns) implements Source {}
+  /// The parts of users' files that the mixer hands out, as a `PartReader` gives them.
+  record Files(List<FileColumn> columns, ReadOptions options) implements Source {}
 
   /// The rows of an exchange.
   record Receive(int exchange) implements Source {}

@@ -1,6 +1,7 @@
 package dev.freshet.engine.plan;
 
 import dev.freshet.storage.format.CsvPart;
+import dev.freshet.storage.format.FilePart;
 import dev.freshet.storage.segment.SegmentSplit;
 
 /// A piece of a source that one lane reads whole.
@@ -16,7 +17,15 @@ public sealed interface Split {
     }
   }
 
-  /// For a [Source.Csv].
+  /// For a [Source.Files] of any format but CSV.
+  record OfFile(FilePart part) implements Split {
+    @Override
+    public long placementKey() {
+      return ((long) part.file().key().hashCode() << 32) + part.start();
+    }
+  }
+
+  /// For a [Source.Files] of CSV.
   record OfCsv(CsvPart part) implements Split {
     @Override
     public long placementKey() {

@@ -3,7 +3,9 @@ package dev.freshet.engine.plan;
 import dev.freshet.engine.function.Aggregation;
 import dev.freshet.engine.plan.Expr.Column;
 import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.export.ExportOptions;
 import dev.freshet.storage.table.DatasetName;
+import dev.freshet.storage.table.Field;
 import dev.freshet.storage.table.Layout;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.type.Type;
@@ -72,6 +74,12 @@ public sealed interface Step {
   /// @param outer whether a row with no element kept comes out once, with NULL for those two
   /// @param outputs positions among those same columns
   record Unnest(int array, Expr condition, boolean outer, List<Integer> outputs) implements Step {}
+
+  /// Writes its input to users' files, under keys that start with `keyPrefix`.
+  ///
+  /// @param fileBytes the size at which a lane starts another file; `Long.MAX_VALUE` for one in all
+  record Export(List<Field> fields, ExportOptions options, String keyPrefix, long fileBytes)
+      implements Step {}
 
   /// Writes its input, which has the layout's columns and then the `hidden` ones, to new segments
   /// of a dataset. It gives [Written] rows, and commits nothing.

@@ -51,6 +51,12 @@ final class JobResource {
       status.set("errorResult", error);
       status.putArray("errors").add(error);
     }
+    // A load that left rows out succeeds with errors.
+    for (JsonNode cause : json.at("/statistics/load/freshetBadRecords")) {
+      status
+          .withArrayProperty("errors")
+          .add(Replies.errorProto(FreshetException.invalid(cause.asText())));
+    }
     return json;
   }
 

@@ -72,9 +72,17 @@ public final class StageCutter {
 
   /// The stages of a plan that ends on the shards, which write `outputs`. The mixer gives the
   /// files.
-  public Stages writing(List<Column> outputs, Step.Write write) {
+  public Stages writing(List<Column> outputs, Step write) {
+    Pipeline rows = cut(root, outputs);
+    boolean oneFile = write instanceof Step.Export export && export.fileBytes() == Long.MAX_VALUE;
+    if (oneFile && rows.placement() != Placement.ONE_SHARD) {
+      int gathered = wiring.open(Distribution.ANY, List.of(), false);
+      wiring.close(rows).feed(gathered);
+      rows =
+          new Pipeline(Placement.ONE_SHARD, new Source.Receive(gathered), List.of(), root, outputs);
+    }
     int files = wiring.open(Distribution.ANY, List.of(), false);
-    wiring.close(cut(root, outputs).add(write, List.of())).feed(files);
+    wiring.close(rows.add(write, List.of())).feed(files);
     return wiring.finish(
         new Pipeline(
             Placement.MIXER, new Source.Receive(files), List.of(), Relations.ONE_ROW, List.of()));

@@ -3,4 +3,4 @@ package dev.freshet.storage.format;
 import dev.freshet.storage.table.Field;
 
 /// A column to fill, and how the files spell its values.
-public record CsvColumn(Field field, Notation notation) {}
+public record FileColumn(Field field, Notation notation) {}

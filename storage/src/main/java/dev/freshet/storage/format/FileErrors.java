@@ -4,8 +4,8 @@ import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.type.ValueText;
 
 /// Words what is wrong with a file, always starting with where.
-final class CsvErrors {
-  private CsvErrors() {}
+final class FileErrors {
+  private FileErrors() {}
 
   static FreshetException inRow(String file, long line, String problem) {
     return FreshetException.invalid(place(file, line) + ": " + problem);
