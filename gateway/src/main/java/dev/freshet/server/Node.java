@@ -110,6 +110,7 @@ public final class Node {
             catalog,
             segments,
             storage.upkeep(),
+            storage.owners(),
             new Mixer(runtime),
             runtime.membership(),
             locations);

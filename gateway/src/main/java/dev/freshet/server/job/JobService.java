@@ -13,6 +13,7 @@ import dev.freshet.server.result.StoredResults;
 import dev.freshet.server.statement.Cancellation;
 import dev.freshet.server.statement.StatementRunner;
 import dev.freshet.server.statement.ViewBinder;
+import dev.freshet.shard.owner.OwnerClient;
 import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
@@ -71,6 +72,7 @@ public final class JobService implements AutoCloseable {
       Catalog catalog,
       Segments segments,
       Upkeep upkeep,
+      OwnerClient owners,
       Mixer mixer,
       Membership membership,
       Locations locations) {
@@ -84,7 +86,7 @@ public final class JobService implements AutoCloseable {
     fileJobs = new FileJobs(catalog, segments, mixer, results, locations);
     runner =
         new StatementRunner(
-            catalog, segments, upkeep, mixer, history, results, fileJobs.statements());
+            catalog, segments, upkeep, owners, mixer, history, results, fileJobs.statements());
   }
 
   public JobHistory history() {

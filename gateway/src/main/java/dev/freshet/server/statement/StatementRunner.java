@@ -9,6 +9,7 @@ import dev.freshet.server.information.InformationSchema;
 import dev.freshet.server.mixer.Mixer;
 import dev.freshet.server.mixer.Reporting;
 import dev.freshet.server.result.StoredResults;
+import dev.freshet.shard.owner.OwnerClient;
 import dev.freshet.sql.analysis.AnalysisContext;
 import dev.freshet.sql.analysis.Analyzer;
 import dev.freshet.sql.analysis.BoundAlteration;
@@ -39,12 +40,13 @@ public final class StatementRunner {
   private final Mixer mixer;
   private final Segments segments;
   private final Upkeep upkeep;
-  private final Contention contention = new Contention();
+  private final Contention contention;
 
   public StatementRunner(
       Catalog catalog,
       Segments segments,
       Upkeep upkeep,
+      OwnerClient owners,
       Mixer mixer,
       JobRecords jobs,
       StoredResults results,
@@ -57,6 +59,7 @@ public final class StatementRunner {
     this.mixer = mixer;
     this.segments = segments;
     this.upkeep = upkeep;
+    this.contention = new Contention(owners);
   }
 
   /// Returns once a change is durable, or a query is planned. A change that conflicts with another

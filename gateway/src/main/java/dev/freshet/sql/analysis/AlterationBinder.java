@@ -99,10 +99,10 @@ record AlterationBinder(Analysis analysis) {
     for (Action action : actions) {
       TableDraft next = apply(draft, action);
       SchemaChanges.check(draft.layout(), next.layout());
+      Layouts.checkColumns(Lists.map(next.layout().columns(), TableColumn::field));
       draft = next;
     }
     Layout layout = draft.layout();
-    Layouts.checkColumns(Lists.map(layout.columns(), TableColumn::field));
     SchemaChanges.checkOptions(layout, draft.metadata());
     if (WrittenRow.byIngestionTime(layout)
         && !Objects.equals(layout.partitioning(), table.layout().partitioning())

@@ -90,9 +90,12 @@ record ColumnAlteration(Analysis analysis) {
                 field.name(),
                 field.required(),
                 field.description());
-        yield typed
-            .withDefault(field.defaultValue())
-            .withRounding(typed.holdsDecimals() ? field.rounding() : null);
+        Field changed =
+            typed
+                .withDefault(field.defaultValue())
+                .withRounding(typed.holdsDecimals() ? field.rounding() : null);
+        ColumnDefaults.check(changed, environment());
+        yield changed;
       }
     };
   }

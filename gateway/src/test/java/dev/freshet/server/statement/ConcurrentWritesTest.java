@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.AfterAll;
@@ -77,6 +78,62 @@ class ConcurrentWritesTest {
 
     assertThat(first.answer("SELECT * FROM d.wide"))
         .isEqualTo("[[\"1\"" + ",null".repeat(2 * ROUNDS) + "]]");
+  }
+
+  @Test
+  void updatesEveryRowBesideAStreamOfChanges() throws Exception {
+    first.run(
+        """
+        CREATE TABLE d.live (k INT64 PRIMARY KEY NOT ENFORCED, sent INT64, n INT64)
+        AS SELECT k, 0, 0 FROM UNNEST(GENERATE_ARRAY(0, 19999)) k
+        """);
+    var updating = new AtomicBoolean(true);
+    try (var thread = Executors.newSingleThreadExecutor()) {
+      Future<Integer> sender =
+          thread.submit(
+              () -> {
+                int sent = 0;
+                do {
+                  upsert("live", "'k':%s,'sent':1,'_UNCHANGED_COLUMNS':['n']".formatted(sent++));
+                } while (updating.get() && sent < 20_000);
+                return sent;
+              });
+      try {
+        for (int round = 0; round < 3; round++) {
+          first.run("UPDATE d.live SET n = n + 1 WHERE TRUE");
+        }
+      } finally {
+        updating.set(false);
+      }
+      int sent = sender.get();
+
+      assertThat(first.answer("SELECT COUNT(*), COUNTIF(n = 3), SUM(sent) FROM d.live"))
+          .isEqualTo("[[\"20000\",\"20000\",\"%s\"]]".formatted(sent));
+    }
+  }
+
+  @Test
+  void anUpdatedRowStillOutranksOlderChanges() {
+    first.run("CREATE TABLE d.ranked (k INT64 PRIMARY KEY NOT ENFORCED, n INT64)");
+    upsert("ranked", "'k':1,'n':1,'_CHANGE_SEQUENCE_NUMBER':'B'");
+    first.run(
+        """
+        UPDATE d.ranked SET n = n + 1 WHERE TRUE;
+        MERGE d.ranked USING UNNEST([1]) s ON k = s WHEN MATCHED THEN UPDATE SET n = n + 1
+        """);
+
+    upsert("ranked", "'k':1,'n':0,'_CHANGE_SEQUENCE_NUMBER':'A'");
+
+    assertThat(first.answer("SELECT n FROM d.ranked")).isEqualTo("[[\"3\"]]");
+  }
+
+  private static void upsert(String table, String fields) {
+    String body =
+        "{'changes':[{'table':'%s','rows':[{'_CHANGE_TYPE':'UPSERT',%s}]}]}"
+            .formatted(table, fields);
+    TestNode.Response reply =
+        first.post("/v1/projects/local/datasets/d/changes", body.replace('\'', '"'));
+    assertThat(reply.status()).as(reply.body()).isEqualTo(200);
   }
 
   /// In each round the writers start together. Each loses at most once to each of the others.
