@@ -41,6 +41,11 @@ public interface BlobStore extends AutoCloseable {
   /// Removes an object, if it is there.
   void delete(String key);
 
+  /// Removes objects in any order, side by side if the store is far away.
+  default void deleteAll(List<String> keys) {
+    keys.forEach(this::delete);
+  }
+
   /// Lets go of connections, if the store has any.
   @Override
   default void close() {}

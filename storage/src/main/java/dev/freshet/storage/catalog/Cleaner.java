@@ -64,11 +64,15 @@ public final class Cleaner {
       return 0;
     }
     oldest.files().forEach(unused::remove);
-    if (unused.isEmpty() && oldest.version() - floor < CommitLog.CHECKPOINT_INTERVAL) {
-      examined = oldest.version();
-      return 0;
+    if (!history.checkpoints().versions().contains(oldest.version())) {
+      // Each horizon is a commit, so without this an idle dataset would never come to rest.
+      if (unused.isEmpty() && oldest.version() - floor < CommitLog.CHECKPOINT_INTERVAL) {
+        examined = oldest.version();
+        return 0;
+      }
+      history.checkpoints().createIfAbsent(oldest.asCheckpoint());
     }
-    return deleteBefore(oldest, kept(newest), unused);
+    return deleteBefore(oldest.version(), kept(newest), unused);
   }
 
   /// Deletes the files of writes that never committed.
@@ -94,15 +98,11 @@ public final class Cleaner {
               return transaction.base().version();
             });
     if (history.readAdded(newest.version(), last, clear)) {
-      suspects.forEach(store::delete);
+      store.deleteAll(List.copyOf(suspects));
     }
   }
 
-  private long deleteBefore(Dataset oldest, Duration kept, Set<DataFile> unused) {
-    long version = oldest.version();
-    if (!history.checkpoints().versions().contains(version)) {
-      history.checkpoints().createIfAbsent(oldest.asCheckpoint());
-    }
+  private long deleteBefore(long version, Duration kept, Set<DataFile> unused) {
     Optional<Set<String>> restored =
         catalog.update(
             name,
@@ -118,7 +118,7 @@ public final class Cleaner {
       return 0;
     }
     unused.removeIf(file -> restored.get().contains(file.key()));
-    unused.forEach(file -> store.delete(file.key()));
+    store.deleteAll(unused.stream().map(DataFile::key).toList());
     history.floor().raiseTo(version);
     history.entries().deleteBefore(version);
     history.checkpoints().deleteBefore(version);

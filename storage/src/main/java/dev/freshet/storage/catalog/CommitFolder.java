@@ -58,7 +58,7 @@ final class CommitFolder {
   }
 
   void deleteBefore(long end) {
-    versions().stream().filter(version -> version < end).map(keys::of).forEach(store::delete);
+    store.deleteAll(versions().stream().filter(version -> version < end).map(keys::of).toList());
   }
 
   private Commit parse(long version, byte[] document) {

@@ -26,6 +26,7 @@ final class CommitLog {
   private static final int MAX_RACES = 100;
   private static final int MAX_STORE_FAILURES = 5;
   private static final long MAX_PAUSE_MILLIS = 50;
+  private static final long NANOS_PER_MILLI = 1_000_000;
   private static final int MAX_VERSIONS_LISTED = 1_000;
 
   private final History history;
@@ -79,8 +80,8 @@ final class CommitLog {
     return dataset;
   }
 
-  /// Starts at the last checkpoint, and replays up to the last entry listed. A lost entry is thus
-  /// an error, where a probe would take it for the end of the log.
+  /// Starts at the last checkpoint. The first time, it lists the log, so that a lost entry is an
+  /// error where a probe would take it for the end. A busy log is too long to list every time.
   private Dataset reload() {
     for (int race = 1; race <= MAX_RACES; race++) {
       long start = history.starts().getLast();
@@ -88,11 +89,17 @@ final class CommitLog {
           history.reading(
               start,
               () -> {
+                long listed = known.version() == 0 ? entries.lastVersion() : 0;
                 Dataset dataset = history.load(start);
-                for (long last = entries.lastVersion(); dataset.version() < last; ) {
-                  dataset = dataset.apply(entries.get(dataset.version() + 1), _ -> {});
+                while (true) {
+                  long version = dataset.version() + 1;
+                  Commit next =
+                      version <= listed ? entries.get(version) : entries.find(version).orElse(null);
+                  if (next == null) {
+                    return dataset;
+                  }
+                  dataset = dataset.apply(next, _ -> {});
                 }
-                return dataset;
               });
       if (loaded.isPresent()) {
         return loaded.get();
@@ -113,7 +120,7 @@ final class CommitLog {
     try {
       for (int race = 1; race <= MAX_RACES; race++) {
         Dataset base = newest();
-        long now = Math.max(clock.millis(), base.timeMillis());
+        long now = Math.max(nextMillis(), base.timeMillis());
         Transaction transaction = new Transaction(base, now, from -> changes(from, base.version()));
         T result = work.apply(transaction);
         Commit commit = transaction.toCommit();
@@ -124,6 +131,7 @@ final class CommitLog {
           recent.add(commit.version(), transaction.draft().effects());
           publish(base.next(commit, transaction.draft()));
           committed.run();
+          awaitMillis(now);
           return result;
         }
         pause(race);
@@ -131,6 +139,19 @@ final class CommitLog {
       throw tooBusy();
     } finally {
       turn.unlock();
+    }
+  }
+
+  /// A commit's time lies between its start and its acknowledgement, though it is in milliseconds
+  /// and users' times are finer. So it is rounded up, and then waited for.
+  private long nextMillis() {
+    return clock.instant().plusNanos(NANOS_PER_MILLI - 1).toEpochMilli();
+  }
+
+  private void awaitMillis(long millis) {
+    // If it is further off, that is another node's clock, and no reason to wait.
+    if (millis - clock.millis() == 1) {
+      LockSupport.parkNanos(NANOS_PER_MILLI);
     }
   }
 

@@ -169,6 +169,12 @@ public final class Transaction {
     Entity.Table table = table(tableId);
     Layout next = ColumnRounding.fillIn(layout, table.metadata(), table.layout().nextColumnId());
     add(new Change.SetLayout(tableId, Layouts.succeeding(table, next)));
+    if (!layout.primaryKey().equals(table.layout().primaryKey())) {
+      // Under another key, a tombstone would stand for rows that nobody deleted.
+      Map<DataFile, Positions> tombstones = new HashMap<>();
+      table.files().forEach(file -> tombstones.put(file, file.liveTombstones(table.deleted(file))));
+      edit(table, List.of(), tombstones, true);
+    }
   }
 
   /// Removes every row and tombstone.

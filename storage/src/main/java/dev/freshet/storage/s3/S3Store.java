@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Gatherers;
 import software.amazon.awssdk.core.exception.NonRetryableException;
 import software.amazon.awssdk.core.exception.RetryableException;
 import software.amazon.awssdk.core.exception.SdkException;
@@ -25,6 +27,7 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /// A store under a prefix of an S3-compatible bucket. The server must honour `If-None-Match: *`.
 public final class S3Store implements BlobStore {
+  private static final int DELETES_AT_ONCE = 8;
   private final Bucket bucket;
 
   /// Does not connect yet.
@@ -119,6 +122,16 @@ public final class S3Store implements BlobStore {
   public void delete(String key) {
     bucket.cleanUp(
         "delete", key, s3 -> s3.deleteObject(at -> at.bucket(bucket.name()).key(bucket.path(key))));
+  }
+
+  @Override
+  public void deleteAll(List<String> keys) {
+    Function<String, String> deleted =
+        key -> {
+          delete(key);
+          return key;
+        };
+    keys.stream().gather(Gatherers.mapConcurrent(DELETES_AT_ONCE, deleted)).forEach(_ -> {});
   }
 
   @Override

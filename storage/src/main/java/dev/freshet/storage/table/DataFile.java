@@ -9,6 +9,11 @@ public record DataFile(String key, long rows, long bytes, long tombstones) {
     this(key, rows, bytes, 0);
   }
 
+  public Positions liveTombstones(Positions deleted) {
+    return Positions.range(Math.toIntExact(rows - tombstones), Math.toIntExact(rows))
+        .minus(deleted);
+  }
+
   /// The rows that a scan sees, given the file's deleted positions.
   public long liveRows(Positions deleted) {
     int end = Math.toIntExact(rows - tombstones);

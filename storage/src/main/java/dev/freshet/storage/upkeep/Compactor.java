@@ -103,11 +103,11 @@ final class Compactor {
     lock(checkCancelled);
     try {
       while (step(Survey::stale)) {
-        keepUp(checkCancelled);
+        keepUp(Set.of(), checkCancelled);
       }
       Set<DataFile> files = Set.copyOf(shapes.keySet());
       while (step(survey -> survey.improvable(files))) {
-        keepUp(checkCancelled);
+        keepUp(files, checkCancelled);
       }
     } finally {
       turn.unlock();
@@ -119,9 +119,14 @@ final class Compactor {
     return backlog;
   }
 
-  private void keepUp(Runnable checkCancelled) {
+  /// Does the background's part for the writes that go on meanwhile.
+  private void keepUp(Set<DataFile> spared, Runnable checkCancelled) {
     checkCancelled.run();
-    step(Survey::smallFiles);
+    steps(
+        List.of(
+            survey -> survey.smallFilesBut(spared),
+            survey -> survey.backlog() > 1 ? survey.deadRows() : List.of()),
+        () -> false);
   }
 
   private boolean step(Function<Survey, List<Piece>> rule) {

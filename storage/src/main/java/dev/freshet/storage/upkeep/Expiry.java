@@ -72,8 +72,7 @@ record Expiry(Catalog catalog, Segments segments) {
   }
 
   private List<Move.Source> olderTombstones(DataFile file, Positions deleted, long beforeMicros) {
-    int end = (int) file.rows();
-    int[] live = Positions.range(end - (int) file.tombstones(), end).minus(deleted).toArray();
+    int[] live = file.liveTombstones(deleted).toArray();
     List<Move.Source> sources = new ArrayList<>();
     for (int from = 0; from < live.length; from += Batch.ROWS) {
       int[] some = Arrays.copyOfRange(live, from, Math.min(from + Batch.ROWS, live.length));

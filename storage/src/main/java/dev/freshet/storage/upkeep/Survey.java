@@ -71,8 +71,13 @@ final class Survey {
 
   /// The small files of the lowest tier that has enough of them.
   List<Piece> smallFiles() {
+    return smallFilesBut(Set.of());
+  }
+
+  List<Piece> smallFilesBut(Set<DataFile> spared) {
     Map<Integer, List<DataFile>> tiers =
         mergeableFiles()
+            .filter(file -> !spared.contains(file))
             .collect(groupingBy(file -> sizes.tier(weight(file)), TreeMap::new, toList()));
     return tiers.values().stream()
         .filter(files -> files.size() >= Sizes.FAN_IN)

@@ -53,6 +53,21 @@ class CleanerTest {
   }
 
   @Test
+  void aCheckpointWithNothingToDeleteBeforeItIsPassed() {
+    for (int i = 0; i < CommitLog.CHECKPOINT_INTERVAL; i++) {
+      ledger.append();
+      if (i == 50) {
+        trimLog();
+      }
+    }
+    DataFile current = ledger.replace();
+    ledger.pass(60);
+    ledger.cleanUp();
+    ledger.cleanUp();
+    assertThat(ledger.keys("data")).containsExactly(current.key());
+  }
+
+  @Test
   void theFilesOfExpiredTablesAndDroppedDatasetsGo() {
     ledger.append();
     long soon = ledger.now.toEpochMilli() + 1000;

@@ -176,6 +176,14 @@ class TransactionTest {
   }
 
   @Test
+  void aTimeJustBeforeACommitInTheSameMillisecondDoesNotSeeIt() {
+    Instant before = ledger.now.plusNanos(100_000);
+    ledger.now = before.plusNanos(100_000);
+    ledger.update(t -> t.drop("t"));
+    assertThat(ledger.catalog.dataset(NAME, before).orElseThrow().find("t")).isPresent();
+  }
+
+  @Test
   void aLongerWindowDoesNotBringBackWhatWasCleanedUp() {
     ledger.append();
     Instant then = ledger.now;

@@ -21,6 +21,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -166,6 +169,42 @@ class CompactionTest {
     Entity.Table optimized = shop.table();
     shop.upkeep.optimize(shop.table(), () -> {});
     assertThat(shop.table()).isEqualTo(optimized);
+  }
+
+  @Test
+  void optimizeEndsThoughRowsKeepArriving() {
+    shop.change(List.of(order(0, 0, 0)));
+    shop.change(List.of(order(1, 0, 0)));
+    AtomicLong ids = new AtomicLong(2);
+    shop.upkeep.optimize(
+        shop.table(),
+        () -> {
+          assertThat(ids.get()).isLessThan(10);
+          shop.change(List.of(order(ids.getAndIncrement(), 0, 0)));
+        });
+    assertThat(shop.splits("0")).containsExactly(2, 1);
+  }
+
+  @Test
+  void tombstonesGoWithTheKeyThatTheyWereFor() {
+    shop.change(List.of(order(1, 0, 0), shop.tombstone(2, 0)));
+    shop.update(t -> t.setLayout(shop.table().id(), Shop.BY_DAY.withClustering(List.of(2))));
+    assertThat(shop.rows(shop.table())).containsOnlyKeys(1L, 2L);
+    shop.update(t -> t.setLayout(shop.table().id(), Shop.BY_DAY.withPrimaryKey(List.of(1))));
+    assertThat(shop.rows(shop.table())).containsOnlyKeys(1L);
+  }
+
+  @Test
+  void theBackgroundTakesUpWhatItFindsAtTheStart() throws InterruptedException {
+    LongStream.range(0, 8).forEach(id -> shop.change(List.of(order(id, 0, 0))));
+    Semaphore commits = new Semaphore(0);
+    shop.catalog.onCommit(_ -> commits.release());
+    try (var background =
+        new Background(shop.catalog, shop.segments, shop.upkeep, _ -> true, _ -> false)) {
+      background.start();
+      assertThat(commits.tryAcquire(1, TimeUnit.MINUTES)).isTrue();
+    }
+    assertThat(shop.table().files()).hasSize(1);
   }
 
   @Test

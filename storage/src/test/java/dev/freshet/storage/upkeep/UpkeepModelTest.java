@@ -59,7 +59,7 @@ class UpkeepModelTest {
       check();
     }
 
-    for (int round = 0; round < 3; round++) {
+    for (int round = 0; round < 5; round++) {
       shop.pass(Duration.ofDays(3));
       new Upkeep(shop.connect(), shop.segments).cleanUp(DATASET);
     }
