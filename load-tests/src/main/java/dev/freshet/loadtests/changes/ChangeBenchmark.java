@@ -34,18 +34,19 @@ public record ChangeBenchmark(
         smallTime.isZero()
             ? null
             : run(folder.resolve("small"), keys / 10_000 * 1000, smallTime, 0);
-    int threads = Runtime.getRuntime().availableProcessors();
-    double duckDb =
-        duckDbTime.isZero()
-            ? 0
-            : new Orders(keys, batchRows).duckDbRate(folder.resolve("duckdb"), threads, duckDbTime);
 
     var figures = new Figures(out);
     Ingest ingest = run.ingest();
     figures.note("Upserts a second", ingest.rate());
-    if (duckDb > 0) {
-      figures.note("DuckDB's", duckDb);
-      figures.atLeast("Times DuckDB's", ingest.rate() / duckDb, 10);
+    if (!duckDbTime.isZero()) {
+      var orders = new Orders(keys, batchRows);
+      double same = orders.duckDbRate(folder.resolve("same.duckdb"), true, duckDbTime);
+      figures.note("DuckDB's", same);
+      figures.atLeast("Times DuckDB's", ingest.rate() / same, 10);
+      // Text costs its upserts so much that the ratio above says as much about the table.
+      double narrow = orders.duckDbRate(folder.resolve("narrow.duckdb"), false, duckDbTime);
+      figures.note("DuckDB's without the metadata column", narrow);
+      figures.note("Times that, with the column", ingest.rate() / narrow);
     }
     Ingest late = ingest.part(0.5, 1);
     figures.atMost("Compaction's mean backlog, second half", late.mean(Ingest.Sample::backlog), 1);

@@ -20,7 +20,8 @@ import java.util.concurrent.TimeUnit;
 /// wrong afterwards, and throws if a server refused a request.
 public record Crashes(long seed, PrintStream out) {
   private static final Duration PATIENCE = Duration.ofMinutes(5);
-  private static final int LATEST_KILL_MILLIS = 1500;
+  private static final int MOST_REQUESTS = 24;
+  private static final int LATEST_KILL_MILLIS = 300;
   private static final List<String> FLAGS = List.of("--memory", "1G");
   private static final List<String> LAYOUTS =
       List.of(
@@ -49,8 +50,8 @@ public record Crashes(long seed, PrintStream out) {
         FutureTask<Void> sending = repeat(() -> send(ledger, freshet, answers));
         SplittableRandom layouts = random.split();
         FutureTask<Void> rewriting = repeat(() -> rewrite(freshet, layouts));
-        // One kill in five may also come while the index is built.
-        await(answers, random.nextInt(5) == 0 ? 0 : 1, sending);
+        // After no request, the kill comes while the index is built.
+        await(answers, Math.max(0, random.nextInt(-3, MOST_REQUESTS)), sending);
         Thread.sleep(random.nextInt(LATEST_KILL_MILLIS));
         requireRunning(sending);
         requireRunning(rewriting);

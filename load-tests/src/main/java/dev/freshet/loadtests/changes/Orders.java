@@ -56,22 +56,33 @@ record Orders(int keys, int batchRows) {
   }
 
   /// DuckDB's upserts a second. Only the statement that commits each batch is timed.
-  double duckDbRate(Path file, int threads, Duration time) throws SQLException {
+  double duckDbRate(Path file, boolean withMetadata, Duration time) throws SQLException {
     String row =
         """
-        TIMESTAMP '%s' + to_seconds(floor(random() * %s * 86400)::BIGINT), floor(random() * %s) / 100,
-        {'uuid': uuid()::VARCHAR, 'source_timestamp': epoch_ms(now())}
+        TIMESTAMP '%s' + to_seconds(floor(random() * %s * 86400)::BIGINT), floor(random() * %s) / 100
+        %s
         """
-            .formatted(FIRST_DAY, DAYS, MAX_CENTS);
-    try (DuckDb duckDb = DuckDb.open(file, threads)) {
+            .formatted(
+                FIRST_DAY,
+                DAYS,
+                MAX_CENTS,
+                withMetadata
+                    ? ", {'uuid': uuid()::VARCHAR, 'source_timestamp': epoch_ms(now())}"
+                    : "");
+    try (DuckDb duckDb = DuckDb.open(file, Runtime.getRuntime().availableProcessors())) {
       duckDb.execute(
           """
-          CREATE TABLE orders (id BIGINT PRIMARY KEY, created_at TIMESTAMP, amount DECIMAL(18, 2),
-            datastream_metadata STRUCT(uuid VARCHAR, source_timestamp BIGINT));
+          CREATE TABLE orders (id BIGINT PRIMARY KEY, created_at TIMESTAMP, amount DECIMAL(18, 2)
+            %s);
           INSERT INTO orders SELECT range, %s FROM range(%s);
           CHECKPOINT
           """
-              .formatted(row, keys));
+              .formatted(
+                  withMetadata
+                      ? ", datastream_metadata STRUCT(uuid VARCHAR, source_timestamp BIGINT)"
+                      : "",
+                  row,
+                  keys));
       long nanos = 0;
       long rows = 0;
       while (nanos < time.toNanos()) {

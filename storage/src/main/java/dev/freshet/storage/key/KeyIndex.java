@@ -35,12 +35,10 @@ import java.util.Map;
 public final class KeyIndex implements AutoCloseable {
   private static final int ROWS_AT_ONCE = 1 << 16;
 
-  private record Known(int number, DataFile file, Positions deleted) {}
-
   private final Segments segments;
   private final List<TableColumn> key;
   private final KeyMap map;
-  private Int2ObjectMap<Known> files = new Int2ObjectOpenHashMap<>();
+  private Int2ObjectMap<IndexedFile> files = new Int2ObjectOpenHashMap<>();
   private int nextNumber = 1;
 
   /// An empty index, whose files are in the local `folder`.
@@ -63,35 +61,33 @@ public final class KeyIndex implements AutoCloseable {
 
   /// Moves to another version of the table. After a failure the index is good only for closing.
   public void catchUp(Entity.Table table) {
-    Map<DataFile, Known> before = HashMap.newHashMap(files.size());
+    Map<DataFile, IndexedFile> before = HashMap.newHashMap(files.size());
     files.values().forEach(known -> before.put(known.file(), known));
     files = new Int2ObjectOpenHashMap<>(2 * table.files().size());
-    List<Known> added = new ArrayList<>();
+    List<IndexedFile> added = new ArrayList<>();
     long liveRows = 0;
     for (DataFile file : table.files()) {
       Positions deleted = table.deleted(file);
-      Known old = before.get(file);
-      // A copy from an earlier time can bring a file back, with rows that were dead here.
-      boolean isKnown = old != null && deleted.containsAll(old.deleted());
-      Known known = new Known(old != null && isKnown ? old.number() : nextNumber++, file, deleted);
-      files.put(known.number(), known);
-      if (!isKnown) {
+      IndexedFile known = before.get(file);
+      if (known == null || !known.advance(deleted)) {
+        known = new IndexedFile(nextNumber++, file, deleted);
         added.add(known);
       }
+      files.put(known.number(), known);
       liveRows += file.rows() - deleted.count();
     }
     map.expect(liveRows);
     added.forEach(this::add);
   }
 
-  private void add(Known known) {
+  private void add(IndexedFile known) {
     List<TableColumn> columns = new ArrayList<>(key);
     columns.add(SEQUENCE);
     Segment segment = segments.open(known.file());
     int rows = Math.toIntExact(known.file().rows());
     for (int from = 0; from < rows; from += ROWS_AT_ONCE) {
       int to = Math.min(rows, from + ROWS_AT_ONCE);
-      if (known.deleted().count(from, to) < to - from) {
+      if (known.hasLive(from, to)) {
         List<FlatVector> read =
             Vector.flatten(segment.read(columns, from, to).columns(), Allocator.HEAP);
         map.add(
@@ -103,8 +99,8 @@ public final class KeyIndex implements AutoCloseable {
   }
 
   private boolean isLive(long address) {
-    Known known = files.get(RowAddress.file(address));
-    return known != null && !known.deleted().contains(RowAddress.position(address));
+    IndexedFile known = files.get(RowAddress.file(address));
+    return known != null && known.isLive(RowAddress.position(address));
   }
 
   /// The rows and tombstones of each of `keys` for which `wanted` is set.

@@ -20,7 +20,8 @@ final class DistinctSketch {
   /// Multiplying by this spreads a range of integers, such as dates, with hardly a collision.
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
-  private final HllSketch sketch = new HllSketch(LOG_BUCKETS);
+  /// In the form that is fastest to update. The stored one is half the size.
+  private final HllSketch sketch = new HllSketch(LOG_BUCKETS, TgtHllType.HLL_8);
 
   void add(FlatVector values) {
     // An update costs far more than a look in this table, and a repeated one changes nothing.
@@ -43,7 +44,7 @@ final class DistinctSketch {
   }
 
   byte[] toBytes() {
-    return sketch.toCompactByteArray();
+    return sketch.copyAs(TgtHllType.HLL_4).toCompactByteArray();
   }
 
   /// The number of distinct values in all the sketches together.

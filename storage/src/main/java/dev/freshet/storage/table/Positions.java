@@ -77,11 +77,6 @@ public final class Positions {
     return bits.contains(position);
   }
 
-  @SuppressWarnings("ReferenceEquality") // Only a shortcut: versions of a table share most masks.
-  public boolean containsAll(Positions other) {
-    return other.bits == bits || other.isEmpty() || bits.contains(other.bits);
-  }
-
   public boolean intersects(Positions other) {
     return RoaringBitmap.intersects(bits, other.bits);
   }
