@@ -22,6 +22,7 @@ import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.segment.TableRows;
 import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.Entity;
+import dev.freshet.storage.table.Option;
 import dev.freshet.storage.table.TableColumn;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -34,7 +35,13 @@ public record Extractor(Catalog catalog, Segments segments, Mixer mixer, Exporte
 
   /// It blocks, and an interrupt cancels it.
   public Extracted extract(Decorated source, ExportRequest request, Instant now) {
-    Entity.Table table = CopySource.find(catalog, segments, List.of(source)).getFirst().table();
+    Entity.Table found = CopySource.find(catalog, segments, List.of(source)).getFirst().table();
+    // Only queries must filter by partition.
+    Entity.Table table =
+        found.with(
+            found.name(),
+            found.metadata().with(Option.REQUIRE_PARTITION_FILTER, null),
+            found.times());
     List<TableColumn> stored = table.layout().columns();
     ColumnIds ids = new ColumnIds();
     List<Expr.Column> columns =

@@ -17,6 +17,7 @@ import dev.freshet.storage.format.avro.AvroPartReader;
 import dev.freshet.storage.format.parquet.ParquetPartReader;
 import dev.freshet.storage.table.Field;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// A load's staged files, in whichever format.
@@ -25,7 +26,7 @@ interface LoadFiles {
   long PART_BYTES = 8 << 20;
 
   /// What the shards need to read some columns.
-  record Work(List<FileColumn> columns, List<Split> splits) {}
+  record Work(List<FileColumn> columns, List<Split> splits, Map<String, Notation> dateOrders) {}
 
   /// The columns that the files say they have, or that their rows show. What the user may not
   /// expect of them goes to `notes`.
@@ -37,11 +38,10 @@ interface LoadFiles {
     TypeChoices types = request.types();
     return switch (request.format()) {
       case CSV -> new Csv(new CsvPlanner(store, request.csv(), PART_BYTES), files);
-      case JSON -> {
-        JsonPlanner planner = new JsonPlanner(store, PART_BYTES);
-        yield new Json(
-            planner, files.getFirst().name(), planner.cut(files), request.maxBadRecords());
-      }
+      case JSON ->
+          new Json(
+              new JsonPlanner(
+                  store, files, PART_BYTES, request.csv().notations(), request.maxBadRecords()));
       case PARQUET ->
           new Typed(Lists.map(files, f -> ParquetPartReader.outline(store, f, types, PART_BYTES)));
       case AVRO ->
@@ -49,10 +49,12 @@ interface LoadFiles {
     };
   }
 
-  private static Work plain(List<Field> fields, List<FilePart> parts) {
+  private static Work plain(
+      List<Field> fields, List<FilePart> parts, Map<String, Notation> dateOrders) {
     return new Work(
         Lists.map(fields, field -> new FileColumn(field, Notation.PLAIN)),
-        Lists.map(parts, Split.OfFile::new));
+        Lists.map(parts, Split.OfFile::new),
+        dateOrders);
   }
 
   final class Csv implements LoadFiles {
@@ -79,20 +81,19 @@ interface LoadFiles {
           inferred != null && inferred.fields().equals(fields)
               ? inferred
               : planner.fit(files, fields);
-      return new Work(input.columns(), Lists.map(input.parts(), Split.OfCsv::new));
+      return new Work(input.columns(), Lists.map(input.parts(), Split.OfCsv::new), Map.of());
     }
   }
 
-  record Json(JsonPlanner planner, String firstFile, List<FilePart> parts, long maxBadRows)
-      implements LoadFiles {
+  record Json(JsonPlanner planner) implements LoadFiles {
     @Override
     public List<Field> detect(List<String> notes) {
-      return planner.infer(firstFile, parts, maxBadRows, notes);
+      return planner.infer(notes);
     }
 
     @Override
     public Work read(List<Field> fields) {
-      return plain(fields, parts);
+      return plain(fields, planner.parts(), planner.dateOrders(fields));
     }
   }
 
@@ -105,7 +106,8 @@ interface LoadFiles {
 
     @Override
     public Work read(List<Field> fields) {
-      return plain(fields, outlines.stream().flatMap(file -> file.parts().stream()).toList());
+      return plain(
+          fields, outlines.stream().flatMap(file -> file.parts().stream()).toList(), Map.of());
     }
   }
 }

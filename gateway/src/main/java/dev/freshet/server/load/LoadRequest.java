@@ -10,6 +10,7 @@ import dev.freshet.sql.relation.Lists;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.format.CsvOptions;
 import dev.freshet.storage.format.FileFormat;
+import dev.freshet.storage.format.Notation;
 import dev.freshet.storage.format.ReadOptions;
 import dev.freshet.storage.format.TypeChoices;
 import dev.freshet.storage.location.Address;
@@ -20,6 +21,7 @@ import java.nio.charset.Charset;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// A job's `configuration.load`, checked. What BigQuery has no option for is under `freshet`.
@@ -138,9 +140,15 @@ public record LoadRequest(
     return files;
   }
 
-  ReadOptions readOptions(String reports) {
+  ReadOptions readOptions(Map<String, Notation> dateOrders, String reports) {
     return new ReadOptions(
-        format, csv.slack().ignoresUnknown(), csv.autodetect(), types, maxBadRecords(), reports);
+        format,
+        csv.slack().ignoresUnknown(),
+        csv.autodetect(),
+        dateOrders,
+        types,
+        maxBadRecords(),
+        reports);
   }
 
   Environment environment(Environment usual) {

@@ -69,8 +69,8 @@ public final class Loader {
       LoadFiles files = LoadFiles.of(store, stored, request);
       List<String> notes = new ArrayList<>();
       LoadColumns columns = LoadColumns.of(request, destination, () -> files.detect(notes));
-      ReadOptions options = request.readOptions(staging.key("bad-"));
       LoadFiles.Work work = files.read(columns.read());
+      ReadOptions options = request.readOptions(work.dateOrders(), staging.key("bad-"));
       Environment zoned = request.environment(environment);
       PlannedQuery plan = plan(work, options, steps(columns, destination, zoned), zoned);
       written.collect(mixer.run(plan, mixer.shards(), Reporting.NONE));

@@ -214,6 +214,17 @@ class FilesTest {
   }
 
   @Test
+  void settlesTheOrderOfDatesInJsonOrAsks() throws IOException {
+    String load = "LOAD DATA INTO d.dates FROM FILES (uris = ['~/dates.json'], format = 'JSON' %s)";
+    write("dates.json", "{'o':{'on':['03/04/2025','13/04/2025']}}");
+    run(load.formatted(""));
+    write("dates.json", "{'o':{'on':['05/06/2025']}}");
+    assertThatThrownBy(() -> run(load.formatted(""))).hasMessageContaining("--date-order dmy");
+    run(load.formatted(", date_order = 'mdy'"));
+    assertThat(rows("dates")).contains("['2025-04-03','2025-04-13']", "['2025-05-06']");
+  }
+
+  @Test
   void givesDefaultsToWhatTheFilesLack() throws IOException {
     write("d.json", "{'id':1}\n{'id':2,'s':null}\n");
     write("d.csv", "id,extra\n3,x\n");

@@ -46,12 +46,12 @@ public final class Contest implements AutoCloseable {
       duckDb.execute(create);
       if (duckDb.query(anyRow).isEmpty()) {
         duckDb.execute(
-            "COPY %s FROM %s (HEADER)".formatted(table.name(), DuckDb.quote(csv(table))));
+            "COPY %s FROM %s (HEADER)".formatted(table.name(), DuckDb.quote(csv(folder, table))));
       }
       ask(create);
       if (ask(anyRow).rows().isEmpty()) {
         String target = workload.name() + "." + table.name();
-        try (Command load = Command.load(freshet.address(), target, csv(table))) {
+        try (Command load = Command.load(freshet.address(), target, csv(folder, table))) {
           load.awaitSuccess();
         }
       }
@@ -94,7 +94,8 @@ public final class Contest implements AutoCloseable {
     return Client.message(sql).put("dataset", workload.name());
   }
 
-  private Path csv(Table table) throws IOException {
+  /// A table's file in its workload's folder, which is written if it is not there.
+  public static Path csv(Path folder, Table table) throws IOException {
     Path file = folder.resolve(table.name() + ".csv");
     if (Files.notExists(file)) {
       Path unfinished = folder.resolve(table.name() + ".part");

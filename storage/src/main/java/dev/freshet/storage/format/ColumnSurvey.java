@@ -59,11 +59,13 @@ final class ColumnSurvey {
     return new ColumnSurvey(Reading.INFERRED, chosen, true);
   }
 
-  /// The same where there are no notations to choose among, as in JSON.
-  static ColumnSurvey ofPlainTypes() {
-    List<Reading> plain =
-        Reading.INFERRED.stream().filter(reading -> reading.notation() == Notation.PLAIN).toList();
-    return new ColumnSurvey(plain, Set.of(), true);
+  /// The same for JSON, which has one way to write a number.
+  static ColumnSurvey ofJson(Set<Notation> chosen) {
+    List<Reading> readings =
+        Reading.INFERRED.stream()
+            .filter(r -> !r.isNumber() || r.notation() == Notation.PLAIN)
+            .toList();
+    return new ColumnSurvey(readings, chosen, true);
   }
 
   /// A survey for the notation of a column whose type is known.

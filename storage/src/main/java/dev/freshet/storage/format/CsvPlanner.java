@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 public record CsvPlanner(BlobStore store, CsvOptions options, long partBytes) {
   /// How many of a file's rows may settle a known column's notation. A later value that goes
   /// against it is an error, so nothing rests on their being enough.
-  private static final int NOTATION_ROWS = 2000;
+  static final int NOTATION_ROWS = 2000;
 
   /// Fits files to known columns.
   public CsvInput fit(List<StoredFile> files, List<Field> fields) {

@@ -25,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /// Fits the columns of a Parquet or Avro file to those of a load, by name at every depth. A value
@@ -68,8 +69,8 @@ public final class Fitting {
     return IntStream.range(0, wanted.size()).map(positions::indexOf).boxed().toList();
   }
 
-  /// The rows as a [PartReader] gives them.
-  public Batch apply(int size, List<FlatVector> own) {
+  /// The rows as a [PartReader] gives them, from the columns that `own` gives by position.
+  public Batch apply(int size, IntFunction<FlatVector> own) {
     List<Vector> columns = new ArrayList<>();
     List<Vector> flags = new ArrayList<>();
     for (int i = 0; i < targets.size(); i++) {
@@ -78,7 +79,7 @@ public final class Fitting {
       Vector values =
           absent
               ? ConstantVector.of(target.type(), null, size)
-              : fit(target.name(), own.get(sources.get(i)), target, target.type());
+              : fit(target.name(), own.apply(sources.get(i)), target, target.type());
       if (target.defaultValue() != null) {
         flags.add(ConstantVector.of(ScalarType.BOOL, absent, size));
       }

@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -29,9 +30,11 @@ abstract sealed class JsonColumn permits JsonScalarColumn, JsonColumn.Repeated, 
   static final class Context {
     final Options options;
     final boolean looseNames;
+    final Map<String, Notation> dateOrders;
     @Nullable Problem problem;
 
-    Context(Options options, boolean looseNames) {
+    Context(Options options, boolean looseNames, Map<String, Notation> dateOrders) {
+      this.dateOrders = dateOrders;
       this.looseNames = looseNames;
       this.options = options;
     }

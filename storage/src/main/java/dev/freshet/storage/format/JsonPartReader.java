@@ -36,7 +36,7 @@ public final class JsonPartReader implements PartReader {
     var decoding =
         new JsonRowDecoder.Options(
             options.ignoreUnknownValues(), false, zone, field -> field.defaultValue() != null);
-    decoder = new JsonRowDecoder(fields, decoding, options.looseNames());
+    decoder = new JsonRowDecoder(fields, decoding, options.looseNames(), options.dateOrders());
     visitor =
         new JsonLines.Visitor() {
           @Override

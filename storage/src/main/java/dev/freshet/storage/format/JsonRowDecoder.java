@@ -12,6 +12,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -57,12 +58,13 @@ public final class JsonRowDecoder {
   private int built;
 
   public JsonRowDecoder(List<Field> fields, Options options) {
-    this(fields, options, false);
+    this(fields, options, false, Map.of());
   }
 
-  /// With `looseNames`, a key that names no field may match one as a CSV header's cell does.
-  JsonRowDecoder(List<Field> fields, Options options, boolean looseNames) {
-    context = new JsonColumn.Context(options, looseNames);
+  /// A decoder for a file, with what [ReadOptions] says of its names and dates.
+  JsonRowDecoder(
+      List<Field> fields, Options options, boolean looseNames, Map<String, Notation> dateOrders) {
+    context = new JsonColumn.Context(options, looseNames, dateOrders);
     columns = new JsonColumn.Members(context, "", fields, options.filledLater());
     fields.forEach(_ -> missing.add(new BitSet()));
   }

@@ -32,7 +32,9 @@ final class JsonScalarColumn extends JsonColumn {
   JsonScalarColumn(Context context, String path, Field field, ScalarType type) {
     super(context, path);
     this.type = type;
-    values = new ColumnParser(type, Notation.PLAIN, context.options.zone());
+    values =
+        new ColumnParser(
+            type, context.dateOrders.getOrDefault(path, Notation.PLAIN), context.options.zone());
     limits = field;
   }
 

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /// What the values at one place in some JSON objects have in common. Where no SQL type but JSON
@@ -25,6 +26,7 @@ final class JsonShape {
 
   private final String key;
   private final int depth;
+  private final Set<Notation> chosen;
   private @Nullable ColumnSurvey scalars;
   private @Nullable JsonShape elements;
 
@@ -34,7 +36,8 @@ final class JsonShape {
   private boolean hasNull;
   private boolean isIrregular;
 
-  JsonShape(String key, int depth) {
+  JsonShape(String key, int depth, Set<Notation> chosen) {
+    this.chosen = chosen;
     this.key = key;
     this.depth = depth;
   }
@@ -93,6 +96,35 @@ final class JsonShape {
     return parts("", notes).stream().map(part -> Field.of(part.name(), part.type())).toList();
   }
 
+  /// Adds, by path, the order of day and month that the values of each of `fields` show.
+  void findDateOrders(String prefix, List<Field> fields, Map<String, Notation> orders) {
+    List<JsonShape> shapes = List.copyOf(members().values());
+    List<Integer> positions =
+        ColumnNames.match(
+            shapes.stream().map(shape -> shape.key).toList(),
+            fields.stream().map(Field::name).toList());
+    for (int i = 0; i < fields.size(); i++) {
+      Field field = fields.get(i);
+      String path = prefix + field.name();
+      JsonShape shape =
+          positions.contains(i)
+              ? shapes.get(positions.indexOf(i))
+              : new JsonShape(path, depth, chosen);
+      JsonShape item = shape.elements == null ? shape : shape.elements;
+      switch (Fields.itemType(field)) {
+        case StructType _ -> item.findDateOrders(path + ".", Fields.partsOf(field), orders);
+        case ScalarType.DATE, ScalarType.DATETIME, ScalarType.TIMESTAMP ->
+            item.scalars()
+                .conclude(path)
+                .map(Reading::notation)
+                .filter(notation -> notation != Notation.PLAIN)
+                .or(() -> chosen.stream().findAny())
+                .ifPresent(notation -> orders.put(path, notation));
+        default -> {}
+      }
+    }
+  }
+
   private List<StructType.Field> parts(String prefix, List<String> notes) {
     return members().values().stream()
         .map(shape -> new StructType.Field(shape.key, shape.type(prefix + shape.key, notes)))
@@ -124,7 +156,8 @@ final class JsonShape {
 
   private JsonShape member(String name) {
     return members()
-        .computeIfAbsent(name.toLowerCase(Locale.ROOT), _ -> new JsonShape(name, depth + 1));
+        .computeIfAbsent(
+            name.toLowerCase(Locale.ROOT), _ -> new JsonShape(name, depth + 1, chosen));
   }
 
   private Map<String, JsonShape> members() {
@@ -133,12 +166,12 @@ final class JsonShape {
   }
 
   private JsonShape elements() {
-    elements = elements == null ? new JsonShape(key, depth) : elements;
+    elements = elements == null ? new JsonShape(key, depth, chosen) : elements;
     return elements;
   }
 
   private ColumnSurvey scalars() {
-    scalars = scalars == null ? ColumnSurvey.ofPlainTypes() : scalars;
+    scalars = scalars == null ? ColumnSurvey.ofJson(chosen) : scalars;
     return scalars;
   }
 }

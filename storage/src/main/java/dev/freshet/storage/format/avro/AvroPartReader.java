@@ -95,9 +95,7 @@ public final class AvroPartReader implements PartReader {
         }
         size++;
       }
-      return size == 0
-          ? null
-          : fitting.apply(size, columns.stream().map(VectorBuilder::build).toList());
+      return size == 0 ? null : fitting.apply(size, i -> columns.get(i).build());
     } catch (IOException | RuntimeException e) {
       throw FileValues.unreadable(part.file(), FORMAT, e);
     }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// A node of a Parquet schema as a field, and how its values are put together from a batch of each
@@ -151,6 +152,11 @@ record ParquetColumn(Field field, Function<ColumnReaders, FlatVector> read) {
           if (elements.size() != count) {
             throw new IllegalStateException(
                 "the levels of " + node.name() + " do not fit its values");
+          }
+          if (elements.nulls() != null && IntStream.range(0, count).anyMatch(elements::isNull)) {
+            throw FreshetException.invalid(
+                "the list %s has a NULL element, which an ARRAY cannot. To keep its elements as records, use --list-records, or leave out enableListInference"
+                    .formatted(node.name()));
           }
           return new ArrayVector((ArrayType) field.type(), size, elements, starts, ends, null);
         });

@@ -22,11 +22,20 @@ import dev.hardwood.schema.ColumnProjection;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /// Reads the row groups in one part of a Parquet file.
 public final class ParquetPartReader implements PartReader {
   private static final String FORMAT = "Parquet";
+
+  /// Held, or its level would be collected with it. Hardwood announces each codec that it picks.
+  private static final Logger HARDWOOD_LOG = Logger.getLogger("dev.hardwood");
+
+  static {
+    HARDWOOD_LOG.setLevel(Level.WARNING);
+  }
 
   private final StoredFile file;
 
@@ -95,8 +104,7 @@ public final class ParquetPartReader implements PartReader {
   public @Nullable Batch next() {
     try {
       return readers.nextBatch()
-          ? fitting.apply(
-              readers.getRecordCount(), columns.stream().map(c -> c.read().apply(readers)).toList())
+          ? fitting.apply(readers.getRecordCount(), i -> columns.get(i).read().apply(readers))
           : null;
     } catch (RuntimeException e) {
       throw FileValues.unreadable(file, FORMAT, e);
