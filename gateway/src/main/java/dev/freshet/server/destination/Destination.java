@@ -65,7 +65,12 @@ public record Destination(
 
   /// Whether rows must fit the columns that the table has.
   public boolean keepsSchema() {
-    return existing != null && !options.redefines();
+    return existing != null && !redefines(existing);
+  }
+
+  /// A table that was made with no schema takes that of its first write.
+  private boolean redefines(Entity.Table table) {
+    return options.redefines() || table.layout().columns().isEmpty();
   }
 
   /// The columns that the table has now, or none if there is no table.
@@ -99,7 +104,7 @@ public record Destination(
       return asked.layout(incoming);
     }
     Arrangement present = Arrangement.of(existing.layout());
-    if (options.redefines()) {
+    if (redefines(existing)) {
       return asked.orElse(present).layout(incoming);
     }
     if (!Arrangement.of(asked.orElse(present).layout(existingFields())).equals(present)) {
@@ -139,7 +144,7 @@ public record Destination(
     if (table == null) {
       return create(transaction, layout, inherited);
     }
-    if (options.redefines()) {
+    if (redefines(table)) {
       transaction.drop(name);
       return create(transaction, layout, table.metadata());
     }

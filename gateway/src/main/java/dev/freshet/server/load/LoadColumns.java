@@ -48,7 +48,7 @@ record LoadColumns(Layout layout, List<Field> read) {
     if (request.detects() && !destination.keepsSchema()) {
       return detected.get();
     }
-    if (destination.existing() == null) {
+    if (destination.existingFields().isEmpty()) {
       throw FreshetException.invalid(
           "No schema specified on job or table. Give a schema, or set autodetect");
     }

@@ -14,6 +14,7 @@ import dev.freshet.storage.table.ForeignKey;
 import dev.freshet.storage.table.Layout;
 import dev.freshet.storage.table.Metadata;
 import dev.freshet.storage.table.Option;
+import dev.freshet.storage.table.Partitioning;
 import dev.freshet.storage.table.SchemaChanges;
 import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.type.ValueText;
@@ -33,7 +34,7 @@ sealed interface TableDefinition {
     Layout layout() {
       Environment now = Environment.of(ZoneOffset.UTC, Instant.now());
       fields.forEach(field -> ColumnDefaults.check(field, now));
-      Layout layout = arrangement.layout(fields);
+      Layout layout = fields.isEmpty() ? withNoColumns() : arrangement.layout(fields);
       SchemaChanges.checkOptions(layout, metadata);
       for (ForeignKey key : ForeignKey.of(metadata)) {
         for (String column : key.columns()) {
@@ -48,6 +49,18 @@ sealed interface TableDefinition {
       } catch (FreshetException refused) {
         throw FreshetException.invalid("Invalid primary key: " + refused.getMessage());
       }
+    }
+
+    private Layout withNoColumns() {
+      Partitioning ingestion =
+          arrangement.partitionBy() instanceof Arrangement.Time time && time.column() == null
+              ? new Partitioning.ByTime(Partitioning.INGESTION_TIME, time.unit())
+              : null;
+      var layout = new Layout(List.of(), ingestion, List.of());
+      if (!Arrangement.of(layout).equals(arrangement)) {
+        throw FreshetException.invalid("Partitioning or clustering by a column needs a schema");
+      }
+      return layout;
     }
   }
 

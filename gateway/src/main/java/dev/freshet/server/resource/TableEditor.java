@@ -35,9 +35,6 @@ public final class TableEditor {
     requireReference(json, name);
     return switch (TableDefinition.read(json, dataset.project())) {
       case TableDefinition.Table table -> {
-        if (table.fields().isEmpty()) {
-          throw FreshetException.notImplemented("a table with no schema");
-        }
         Layout layout = table.layout();
         yield commit(name, it -> it.createTable(name.table(), layout, table.metadata()));
       }
@@ -96,6 +93,9 @@ public final class TableEditor {
   }
 
   private static Layout layout(Entity.Table table, TableDefinition.Table wanted) {
+    if (table.layout().columns().isEmpty()) {
+      return wanted.layout();
+    }
     Layout changed = SchemaChanges.patch(table.layout(), wanted.fields());
     List<TableColumn> columns = changed.columns();
     Layout fresh = wanted.layout();

@@ -85,6 +85,9 @@ record TableBinder(Analysis analysis) {
 
   private Scanned scan(Entity.Table table, List<TableColumn> extra, double share) {
     List<TableColumn> shown = table.layout().columns();
+    if (shown.isEmpty()) {
+      throw invalidQuery("Table " + table.name() + " does not have a schema");
+    }
     List<TableColumn> stored = new ArrayList<>(Lists.concat(shown, extra));
     Partitioning partitioning = table.layout().partitioning();
     boolean byIngestion = partitioning != null && partitioning.byIngestionTime();

@@ -22,8 +22,10 @@ class PythonClientIT extends WithServer {
           "score": [i / 8 for i in range(n)],
           "even": pandas.array([i % 2 == 0 for i in range(n)], dtype="boolean"),
           "seen": pandas.date_range("2026-01-31 23:00:00.000001", periods=n, freq="s", tz="UTC"),
+          "wall": pandas.date_range("2026-03-29 01:30:00", periods=n, freq="s"),
           "price": [decimal.Decimal(i) / 100 for i in range(n)],
       })
+      client.create_table("py.frames")
       client.load_table_from_dataframe(sent, "py.frames").result()
       table = client.get_table("py.frames")
       print(table.num_rows, *(f"{field.name}:{field.field_type}" for field in table.schema))
@@ -63,6 +65,7 @@ class PythonClientIT extends WithServer {
       except exceptions.BadRequest as error:
           print(error.errors[0]["message"])
       print([t.table_id for t in client.list_tables("py", page_size=2)], list(client.list_routines("py")))
+      print([project.project_id for project in client.list_projects()])
       client.delete_dataset("py", delete_contents=True)
       client.delete_dataset("py", not_found_ok=True)
       """;
@@ -80,7 +83,7 @@ class PythonClientIT extends WithServer {
                city  total
             0  Lima      5
             1  Oslo      7
-            5000 id:INTEGER name:STRING score:FLOAT even:BOOLEAN seen:TIMESTAMP price:NUMERIC
+            5000 id:INTEGER name:STRING score:FLOAT even:BOOLEAN seen:TIMESTAMP wall:DATETIME price:NUMERIC
             equal over 3 pages
             equal over 3 pages
             equal over 3 pages
@@ -90,6 +93,7 @@ class PythonClientIT extends WithServer {
             40000
             Unrecognized name: nme; Did you mean name? at [1:8]
             ['events', 'frames', 'trips'] []
+            ['local']
             """);
   }
 }

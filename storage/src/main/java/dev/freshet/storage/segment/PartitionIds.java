@@ -23,6 +23,10 @@ public final class PartitionIds {
 
   /// The table's partitioning, which has a partition `id`.
   public static Partitioning check(Entity.Table table, String id) {
+    if (id.equals("__PARTITIONS_SUMMARY__")) {
+      throw FreshetException.notImplemented(
+          "the meta-table $" + id + "; query INFORMATION_SCHEMA.PARTITIONS");
+    }
     Partitioning partitioning = table.layout().partitioning();
     if (partitioning == null) {
       throw FreshetException.invalid(

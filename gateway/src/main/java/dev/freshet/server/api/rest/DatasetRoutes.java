@@ -25,11 +25,6 @@ final class DatasetRoutes {
     this.catalog = catalog;
   }
 
-  /// Reads a `DatasetReference`, whose project may be left out.
-  static DatasetName name(JsonFields reference, String project) {
-    return DatasetResource.name(reference, project);
-  }
-
   static Dataset require(Catalog catalog, DatasetName name) {
     return catalog
         .dataset(name)
@@ -47,6 +42,8 @@ final class DatasetRoutes {
   private static ObjectNode project(String id) {
     ObjectNode json =
         Json.object().put("kind", "bigquery#project").put("id", id).put("friendlyName", id);
+    // Python's client needs a number, which Freshet's projects do not otherwise have.
+    json.put("numericId", Integer.toUnsignedString(id.hashCode()));
     json.putObject("projectReference").put("projectId", id);
     return json;
   }

@@ -237,6 +237,36 @@ class ResourceRoutesTest extends WithNode {
     }
 
     @Test
+    void aTableWithNoSchemaTakesTheFirstThatItIsGiven() {
+      ok(
+          "POST",
+          TABLES,
+          "{'tableReference':{'tableId':'bare'},'description':'Kept','timePartitioning':{'type':'DAY'}}");
+      ok("POST", TABLES, "{'tableReference':{'tableId':'later'}}");
+      assertHas(get(TABLES + "/bare/data"), "{'totalRows':'0'}");
+      assertThat(node.answer("SELECT * FROM d.bare")).contains("does not have a schema");
+      assertThat(
+              call("POST", TABLES + "/bare/insertAll", "{'rows':[{'json':{}}]}", Map.of()).error())
+          .contains("does not have a schema");
+
+      ok(
+          "POST",
+          PROJECTS + "/local/queries",
+          """
+          {'query':'SELECT 1 AS n','writeDisposition':'WRITE_APPEND',
+           'destinationTable':{'datasetId':'d','tableId':'bare'}}
+          """);
+      ok(
+          "PATCH",
+          TABLES + "/later",
+          "{'schema':{'fields':[{'name':'n','type':'INT64','mode':'REQUIRED'}]}}");
+
+      assertHas(get(TABLES + "/bare"), "{'description':'Kept','timePartitioning':{'type':'DAY'}}");
+      node.run("INSERT d.later SELECT n + 1 FROM d.bare");
+      assertThat(node.answer("SELECT n FROM d.later")).isEqualTo("[[\"2\"]]");
+    }
+
+    @Test
     void anEtagOutlastsWritesButNotAChangeOfDefinition() {
       node.run("CREATE TABLE d.tagged (n INT64)");
       var ifMatch = Map.of("If-Match", get(TABLES + "/tagged").path("etag").asText());
@@ -397,6 +427,7 @@ class ResourceRoutesTest extends WithNode {
           DELETE | /d/tables/fixed$202601       |  | expected YYYYMMDD
           DELETE | /d/tables/fixed$20260231     |  | expected YYYYMMDD
           DELETE | /d/tables/fixed$             |  | expected YYYYMMDD
+          GET    | /d/tables/fixed$__PARTITIONS_SUMMARY__ |  | query INFORMATION_SCHEMA.PARTITIONS
           DELETE | /d/tables/plain$20260131     |  | is not partitioned
           PATCH  | /d | {'location':'EU'}          | Cannot change the location
           PATCH  | /d | {'isCaseInsensitive':true} | Not implemented: the option isCaseInsensitive
