@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.freshet.cli.client.ApiClient;
 import dev.freshet.cli.display.Format;
+import dev.freshet.cli.display.TerminalText;
 import dev.freshet.server.Node;
 import dev.freshet.storage.error.FreshetException;
 import java.io.IOException;
+import java.util.Random;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -62,5 +64,20 @@ final class DemoCommand implements Callable<Integer> {
       freshet.report(failure);
     }
     freshet.out.println("\nThe console is at " + node.address() + " until you press Ctrl-C.");
+    keepOrdersChanging(client);
+  }
+
+  private void keepOrdersChanging(ApiClient client) {
+    DemoOrders orders = new DemoOrders(client, new Random());
+    try {
+      if (orders.ownsTable()) {
+        orders.flow();
+      }
+    } catch (FreshetException failure) {
+      freshet.err.println(
+          "demo.live_orders no longer changes: " + TerminalText.line(failure.getMessage()));
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
   }
 }

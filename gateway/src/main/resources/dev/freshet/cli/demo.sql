@@ -135,3 +135,13 @@ SELECT
   items * ROUND(CAST(price * quality AS NUMERIC), 2) AS amount,
   country
 FROM purchases JOIN categories USING (shelf);
+
+-- DemoOrders fills it, and knows it by its description.
+CREATE TABLE IF NOT EXISTS demo.live_orders (
+  order_id INT64 PRIMARY KEY NOT ENFORCED,
+  status STRING,
+  category STRING,
+  amount NUMERIC,
+  updated_at TIMESTAMP
+)
+OPTIONS (description = 'Generated sample data: orders that change while freshet demo runs');

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.freshet.cli.client.ApiClient;
 import dev.freshet.cli.display.Screen;
 import dev.freshet.server.Node;
 import dev.freshet.server.NodeOptions;
@@ -15,6 +16,7 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -192,5 +194,21 @@ class CommandsTest {
     String revenue = rows("SELECT SUM(amount) FROM demo.orders");
     node.runScript(DemoCommand.script()).await();
     assertThat(rows("SELECT SUM(amount) FROM demo.orders")).isEqualTo(revenue);
+    keepsOrdersChangingInItsOwnTableOnly();
+  }
+
+  private static void keepsOrdersChangingInItsOwnTableOnly() {
+    DemoOrders orders = new DemoOrders(new ApiClient(node.address(), "local", null), new Random(1));
+    assertThat(orders.ownsTable()).isTrue();
+    for (int commit = 0; commit < 3; commit++) {
+      orders.send();
+    }
+    assertThat(
+            rows(
+                "SELECT COUNT(*), MAX(order_id) - MIN(order_id) + 1, MIN(order_id) > 1 FROM"
+                    + " demo.live_orders"))
+        .isEqualTo("%1$s,%1$s,true".formatted(DemoOrders.OPEN_ORDERS));
+    node.runScript("CREATE OR REPLACE TABLE demo.live_orders (order_id INT64)").await();
+    assertThat(orders.ownsTable()).isFalse();
   }
 }

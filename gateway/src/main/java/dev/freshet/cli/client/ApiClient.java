@@ -86,13 +86,27 @@ public final class ApiClient {
     }
   }
 
+  /// A table's resource.
+  public JsonNode table(String dataset, String table) {
+    return call(request(restPath("datasets/" + segment(dataset) + "/tables/" + segment(table))));
+  }
+
+  /// Commits `changes` through the bulk endpoint.
+  public void change(String dataset, JsonNode changes) {
+    String path = "/v1/projects/" + segment(project) + "/datasets/" + segment(dataset) + "/changes";
+    call(post(path, JSON.createObjectNode().set("changes", changes)));
+  }
+
   String project() {
     return project;
   }
 
   String restPath(String resource) {
-    String segment = URLEncoder.encode(project, UTF_8).replace("+", "%20");
-    return "/bigquery/v2/projects/" + segment + "/" + resource;
+    return "/bigquery/v2/projects/" + segment(project) + "/" + resource;
+  }
+
+  private static String segment(String name) {
+    return URLEncoder.encode(name, UTF_8).replace("+", "%20");
   }
 
   HttpRequest.Builder request(String pathAndQuery) {
