@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.SubmissionPublisher;
 
 /// One load job, whose files go end to end in one resumable upload.
 public final class LoadJob {
@@ -97,7 +98,7 @@ public final class LoadJob {
   }
 
   private JsonNode upload(String session) {
-    ByteBuffer chunk = ByteBuffer.allocate((int) Math.min(CHUNK_BYTES, total));
+    ByteBuffer chunk = ByteBuffer.allocateDirect((int) Math.min(CHUNK_BYTES, total));
     for (File file : files) {
       try (FileChannel channel = FileChannel.open(file.path())) {
         while (channel.position() < file.bytes()) {
@@ -124,13 +125,25 @@ public final class LoadJob {
   private HttpResponse<String> put(String session, ByteBuffer chunk) {
     int length = chunk.position();
     String range = length == 0 ? "*" : sent + "-" + (sent + length - 1);
-    BodyPublisher body = BodyPublishers.ofByteArray(chunk.array(), chunk.arrayOffset(), length);
+    BodyPublisher body = length == 0 ? BodyPublishers.noBody() : uncopied(chunk.slice(0, length));
     sent += length;
     progress.update(sent, total);
     chunk.clear();
     return client.send(
         client.request(session).header("Content-Range", "bytes " + range + "/" + total).PUT(body),
         BodyHandlers.ofString());
+  }
+
+  /// The JDK's own publishers copy a body into small buffers, which costs more than sending it.
+  private static BodyPublisher uncopied(ByteBuffer bytes) {
+    return BodyPublishers.fromPublisher(
+        subscriber -> {
+          try (var publisher = new SubmissionPublisher<ByteBuffer>()) {
+            publisher.subscribe(subscriber);
+            publisher.submit(bytes.duplicate());
+          }
+        },
+        bytes.remaining());
   }
 
   private void requireIncomplete(HttpResponse<String> response) {

@@ -57,13 +57,29 @@ final class Intake {
   List<StoredFile> fromUpload(Path upload) {
     List<StoredFile> files = new ArrayList<>();
     try (InputStream in = Files.newInputStream(upload)) {
-      for (UploadedFile file : request.uploadedFiles(Files.size(upload))) {
+      List<UploadedFile> uploaded = request.uploadedFiles(Files.size(upload));
+      StoredFile only = stored(0, uploaded.getFirst().name());
+      if (uploaded.size() == 1 && isReadyAsItIs(upload) && store.adopt(only.key(), upload)) {
+        bytesRead.add(uploaded.getFirst().bytes());
+        return List.of(only);
+      }
+      for (UploadedFile file : uploaded) {
         files.add(copy(files.size(), file.name(), new Counted(in, file.bytes())));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     return files;
+  }
+
+  private boolean isReadyAsItIs(Path file) throws IOException {
+    try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
+      return !request.format().isText() || (request.encoding().equals(UTF_8) && !isGzip(in));
+    }
+  }
+
+  private StoredFile stored(int number, String name) {
+    return new StoredFile(name, staging.key(String.format(Locale.ROOT, "in%06d", number)));
   }
 
   List<StoredFile> fromUris(Locations locations) {
@@ -90,8 +106,7 @@ final class Intake {
   }
 
   private StoredFile copy(int number, String name, InputStream source) throws IOException {
-    StoredFile file =
-        new StoredFile(name, staging.key(String.format(Locale.ROOT, "in%06d", number)));
+    StoredFile file = stored(number, name);
     InputStream in = new BufferedInputStream(source, BUFFER_BYTES);
     boolean gzip = request.format().isText() && isGzip(in);
     try (BlobOutput out = store.create(file.key());

@@ -1,5 +1,6 @@
 package dev.freshet.storage.blob;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
@@ -18,6 +19,12 @@ public interface BlobStore extends AutoCloseable {
   /// Returns whether this call made the object. Either way, the object under `key` is durable.
   /// After an exception it may exist or not.
   boolean createIfAbsent(String key, byte[] content);
+
+  /// Makes a local file that will not change an object, if that needs no copy, and returns whether
+  /// it did. Unlike any other object, it may not outlast a crash of the machine.
+  default boolean adopt(String key, Path file) {
+    return false;
+  }
 
   /// The whole of a small object.
   Optional<byte[]> read(String key);

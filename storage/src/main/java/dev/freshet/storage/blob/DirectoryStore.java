@@ -68,6 +68,20 @@ public final class DirectoryStore implements BlobStore {
   }
 
   @Override
+  public boolean adopt(String key, Path file) {
+    try {
+      if (!Files.getFileStore(file).equals(Files.getFileStore(root))) {
+        return false;
+      }
+      createDurably(parent(path(key)));
+      Files.createLink(path(key), file);
+      return true;
+    } catch (IOException e) {
+      throw failure("create", key, e);
+    }
+  }
+
+  @Override
   public Optional<byte[]> read(String key) {
     try {
       return Optional.of(Files.readAllBytes(path(key)));

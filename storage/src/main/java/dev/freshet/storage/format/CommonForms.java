@@ -56,7 +56,10 @@ final class CommonForms {
     int year = number(text, from, 4, 9999);
     int month = number(text, from + 5, 2, 12);
     int day = number(text, from + 8, 2, 31);
-    if (year < 1 || month < 1 || day < 1 || day > Month.of(month).length(Year.isLeap(year))) {
+    if (year < 1
+        || month < 1
+        || day < 1
+        || (day > 28 && day > Month.of(month).length(Year.isLeap(year)))) {
       return NONE;
     }
     return LocalDate.of(year, month, day).toEpochDay();

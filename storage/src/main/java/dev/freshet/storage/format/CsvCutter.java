@@ -82,28 +82,39 @@ final class CsvCutter {
 
   private void scan(byte[] chunk, int length, long offset) {
     long quotes = ONES * (byte) dialect.quote();
-    int i = 0;
-    while (i < length) {
-      // Of a run with no quote and no line end only the last byte matters, unless it is padding.
-      if (!dialect.padded() && i + Long.BYTES < length && isPlain(chunk, i, quotes)) {
-        do {
-          i += Long.BYTES;
-        } while (i + Long.BYTES < length && isPlain(chunk, i, quotes));
-        previous = chunk[i - 1];
-        atFieldStart = previous == dialect.delimiter();
+    int next = 0;
+    // Only quotes, line ends and the bytes just before and after them matter, unless there is
+    // padding.
+    for (int i = 0; !dialect.padded() && i + Long.BYTES <= length; i += Long.BYTES) {
+      for (long marks = marks(chunk, i, quotes); marks != 0; marks &= marks - 1) {
+        int at = i + Long.numberOfTrailingZeros(marks) / Byte.SIZE;
+        pass(chunk, next, at, offset);
+        step(chunk[at], offset + at);
+        next = at + 1;
       }
-      for (int end = Math.min(i + Long.BYTES, length); i < end; i++) {
-        step(chunk[i], offset + i);
-      }
+    }
+    for (; next < length; next++) {
+      step(chunk[next], offset + next);
     }
   }
 
-  /// Whether eight bytes have neither a quote nor a byte as low as CR.
-  private static boolean isPlain(byte[] chunk, int index, long quotes) {
+  /// Of eight bytes, the top bit of each quote and each byte as low as CR, and perhaps of others.
+  private static long marks(byte[] chunk, int index, long quotes) {
     long word = (long) WORDS.get(chunk, index);
     long zeroAtQuotes = word ^ quotes;
     long low = (word - ONES * ('\r' + 1)) & ~word;
-    return ((low | ((zeroAtQuotes - ONES) & ~zeroAtQuotes)) & (ONES << 7)) == 0;
+    return (low | ((zeroAtQuotes - ONES) & ~zeroAtQuotes)) & (ONES << 7);
+  }
+
+  /// Passes over bytes of which none is a quote or a line end.
+  private void pass(byte[] chunk, int from, int to, long offset) {
+    if (from < to) {
+      if (isLineEnd(previous)) {
+        step(chunk[from], offset + from);
+      }
+      previous = chunk[to - 1];
+      atFieldStart = previous == dialect.delimiter();
+    }
   }
 
   private void step(byte current, long offset) {

@@ -14,6 +14,7 @@ final class CsvRow extends CsvCallbackHandler<CsvRow> {
 
   private final CsvDialect dialect;
   private final char[][] nullMarkers;
+  private final int longestMarker;
   private final long linesBefore;
   private char[] text = new char[1024];
   private int[] bounds = new int[33];
@@ -24,6 +25,7 @@ final class CsvRow extends CsvCallbackHandler<CsvRow> {
   CsvRow(CsvDialect dialect, long firstLine) {
     this.dialect = dialect;
     nullMarkers = dialect.nullMarkers().stream().map(String::toCharArray).toArray(char[][]::new);
+    longestMarker = dialect.nullMarkers().stream().mapToInt(String::length).max().orElse(0);
     linesBefore = firstLine - 1;
     line = firstLine;
   }
@@ -88,6 +90,9 @@ final class CsvRow extends CsvCallbackHandler<CsvRow> {
   }
 
   private boolean isNullMarker(int field) {
+    if (end(field) - start(field) > longestMarker) {
+      return false;
+    }
     for (char[] marker : nullMarkers) {
       if (end(field) - start(field) == marker.length
           && Arrays.equals(text, start(field), end(field), marker, 0, marker.length)) {

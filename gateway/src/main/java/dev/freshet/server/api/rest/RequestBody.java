@@ -6,6 +6,7 @@ import io.vertx.core.http.HttpServerRequest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
@@ -64,6 +65,18 @@ final class RequestBody extends InputStream {
     int count = Math.min(length, current.remaining());
     current.get(into, offset, count);
     return count;
+  }
+
+  /// Writes each chunk as it came, and not in the small pieces of a stream's usual copy.
+  @Override
+  public long transferTo(OutputStream out) throws IOException {
+    long total = 0;
+    while (fill()) {
+      out.write(current.array(), current.arrayOffset() + current.position(), current.remaining());
+      total += current.remaining();
+      current.position(current.limit());
+    }
+    return total;
   }
 
   /// Waits to know, because gzip would take a zero between two of its members for the end.
