@@ -21,6 +21,9 @@ public final class ChangeService {
     void close();
   }
 
+  /// What a request may hold on any node. A larger heap takes more.
+  private static final int LEAST_MAX_VALUES = 6_000_000;
+
   private final Catalog catalog;
   private final OwnerClient owners;
 
@@ -28,6 +31,7 @@ public final class ChangeService {
   private final int creditBytes = Math.clamp(Runtime.getRuntime().maxMemory() / 16, 1, 256 << 20);
 
   private final Semaphore credit = new Semaphore(creditBytes, true);
+  private final Semaphore valueCredit = new Semaphore(creditBytes / Long.BYTES, true);
 
   public ChangeService(Catalog catalog, OwnerClient owners) {
     this.catalog = catalog;
@@ -40,6 +44,20 @@ public final class ChangeService {
     int taken = Math.min(bytes, creditBytes);
     credit.acquire(taken);
     return () -> credit.release(taken);
+  }
+
+  /// Waits for room to decode this many values, rows times columns. A request's size does not bound
+  /// them, since its rows may leave columns out. It comes after [#admit], never before.
+  public Credit admitValues(long values) throws InterruptedException {
+    int all = creditBytes / Long.BYTES;
+    if (values > Math.max(all, LEAST_MAX_VALUES)) {
+      throw FreshetException.resourcesExceeded(
+          "the request's rows times their columns come to %s values, and the limit is %s"
+              .formatted(values, Math.max(all, LEAST_MAX_VALUES)));
+    }
+    int taken = (int) Math.min(values, all);
+    valueCredit.acquire(taken);
+    return () -> valueCredit.release(taken);
   }
 
   /// The newest version, for whose tables' layouts the rows are made.

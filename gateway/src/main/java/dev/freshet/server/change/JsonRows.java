@@ -90,8 +90,23 @@ public final class JsonRows {
     if (problem == null) {
       indexes.add(index);
     } else {
-      bad.add(new BadRow(change, index, problem.field(), "Invalid row: " + problem));
+      bad.add(new BadRow(change, index, problem.field(), describe(problem)));
     }
+  }
+
+  private static String describe(JsonRowDecoder.Problem problem) {
+    JsonRowDecoder.Problem.Unparsed value = problem.unparsed();
+    if (value == null) {
+      return "Invalid row: " + problem;
+    }
+    String kind =
+        switch (value.type()) {
+          case INT64 -> "integer";
+          case FLOAT64 -> "floating point";
+          case BOOL -> "boolean";
+          default -> value.type().toString();
+        };
+    return "Cannot convert value to " + kind + " (bad value): " + ValueText.excerpt(value.text());
   }
 
   /// The rows that were read.

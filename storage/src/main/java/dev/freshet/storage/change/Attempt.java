@@ -14,10 +14,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Gatherers;
 
 /// A group of requests, worked out against one version of their dataset. A request that fails is
 /// left out whole, and the others go on as if it had not been sent.
 final class Attempt {
+  private static final int FILES_AT_ONCE = 8;
+
   private final Dataset base;
   private final List<ChangeRequest> requests;
   private final Map<Integer, List<BadRow>> refused = new HashMap<>();
@@ -119,8 +123,17 @@ final class Attempt {
                     && (request.advance() == null || base.positions().equals(other.positions())));
   }
 
+  /// Several tables' files go side by side, since each mostly waits for the store.
   void write(BlobStore store, Instant now) {
-    merges.forEach(merge -> merge.write(store, now));
+    Function<TableMerge, TableMerge> write =
+        merge -> {
+          merge.write(store, now);
+          return merge;
+        };
+    (merges.size() == 1
+            ? merges.stream().map(write)
+            : merges.stream().gather(Gatherers.mapConcurrent(FILES_AT_ONCE, write)))
+        .forEach(_ -> {});
   }
 
   void applyTo(Transaction transaction) {

@@ -40,7 +40,11 @@ abstract sealed class JsonColumn permits JsonScalarColumn, JsonColumn.Repeated, 
     }
 
     void report(String path, String cause) {
-      problem = problem == null ? new Problem(path, cause) : problem;
+      report(new Problem(path, cause));
+    }
+
+    void report(Problem found) {
+      problem = problem == null ? found : problem;
     }
   }
 

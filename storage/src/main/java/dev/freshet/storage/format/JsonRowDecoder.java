@@ -3,6 +3,7 @@ package dev.freshet.storage.format;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.freshet.storage.table.Field;
+import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.vector.Allocator;
 import dev.freshet.storage.vector.Batch;
 import dev.freshet.storage.vector.Vector;
@@ -35,7 +36,14 @@ public final class JsonRowDecoder {
   /// What is wrong with a row.
   ///
   /// @param field a path such as `address.zip`; empty if the fault is the whole row's
-  public record Problem(String field, String cause) {
+  /// @param unparsed the value, if its fault is that it does not spell its column's type
+  public record Problem(String field, String cause, @Nullable Unparsed unparsed) {
+    public record Unparsed(ScalarType type, String text) {}
+
+    Problem(String field, String cause) {
+      this(field, cause, null);
+    }
+
     @Override
     public String toString() {
       return field.isEmpty() ? cause : "field " + field + ": " + cause;

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.format.JsonRowDecoder.Problem;
 import dev.freshet.storage.table.Field;
 import dev.freshet.storage.type.JsonValue;
 import dev.freshet.storage.type.Longs;
@@ -114,7 +115,9 @@ final class JsonScalarColumn extends JsonColumn {
     } else if (type == ScalarType.STRING) {
       refuse(parser, "the string has half of a surrogate pair");
     } else {
-      refuse(parser, FileErrors.quoted(text) + " is not a valid " + type);
+      appendNull();
+      String cause = FileErrors.quoted(text) + " is not a valid " + type;
+      context.report(new Problem(path, cause, new Problem.Unparsed(type, text)));
     }
   }
 

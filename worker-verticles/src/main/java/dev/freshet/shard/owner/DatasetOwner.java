@@ -6,7 +6,6 @@ import dev.freshet.storage.change.Outcome;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
 import dev.freshet.storage.table.DatasetName;
-import dev.freshet.storage.upkeep.Upkeep;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -14,6 +13,8 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.DoubleSupplier;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,9 +27,12 @@ final class DatasetOwner {
   /// Even if compaction never catches up, senders go on at this pace.
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
 
+  /// The dataset's compaction: how far it lags, and how to pause it until the result is run.
+  record Compaction(DoubleSupplier backlog, Supplier<Runnable> pause) {}
+
   private final DatasetName name;
   private final DatasetWriter writer;
-  private final Upkeep upkeep;
+  private final Compaction compaction;
   private final BooleanSupplier isOwned;
   private final Executor threads;
   private final DatasetQueue queue = new DatasetQueue();
@@ -37,12 +41,12 @@ final class DatasetOwner {
   DatasetOwner(
       DatasetName name,
       DatasetWriter writer,
-      Upkeep upkeep,
+      Compaction compaction,
       BooleanSupplier isOwned,
       Executor threads) {
     this.name = name;
     this.writer = writer;
-    this.upkeep = upkeep;
+    this.compaction = compaction;
     this.isOwned = isOwned;
     this.threads = threads;
   }
@@ -80,7 +84,7 @@ final class DatasetOwner {
           case DatasetQueue.Hold hold -> hold(hold);
           case DatasetQueue.Tidy _ -> tidy();
         }
-      } catch (InterruptedException | RuntimeException failure) {
+      } catch (Throwable failure) { // Whatever it is, the queue must still be served.
         LOG.warn("Could not look after {}", name, failure);
       }
     }
@@ -88,7 +92,9 @@ final class DatasetOwner {
 
   /// Slows senders while compaction lags. The group grows meanwhile, which also makes fewer files.
   private void awaitCompaction() throws InterruptedException {
-    for (long left = LONGEST_WAIT.dividedBy(PAUSE); left > 0 && upkeep.backlog(name) > 1; left--) {
+    for (long left = LONGEST_WAIT.dividedBy(PAUSE);
+        left > 0 && compaction.backlog().getAsDouble() > 1;
+        left--) {
       Thread.sleep(PAUSE);
     }
   }
@@ -111,7 +117,7 @@ final class DatasetOwner {
   }
 
   private void hold(DatasetQueue.Hold hold) throws InterruptedException {
-    Runnable resume = upkeep.pause(name);
+    Runnable resume = compaction.pause().get();
     try {
       hold.begun().run();
       if (!hold.released().await(hold.atMost().toMillis(), TimeUnit.MILLISECONDS)) {

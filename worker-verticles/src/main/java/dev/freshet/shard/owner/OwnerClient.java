@@ -98,6 +98,10 @@ public final class OwnerClient {
     var reply = new CompletableFuture<Optional<Outcome>>();
     calls.put(id, new Call(owner, reply));
     try {
+      // Its departure may have been told just before this call was there to hear of it.
+      if (owners.membership().members().stream().noneMatch(member -> member.id().equals(owner))) {
+        return Optional.empty();
+      }
       channel.send(owner, message, _ -> reply.complete(Optional.empty()));
       return reply.get(patience.toMillis(), TimeUnit.MILLISECONDS);
     } catch (ExecutionException | TimeoutException _) {

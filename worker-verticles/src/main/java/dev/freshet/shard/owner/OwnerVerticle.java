@@ -120,7 +120,11 @@ public final class OwnerVerticle extends VerticleBase {
         dataset,
         name ->
             new DatasetOwner(
-                name, writers.apply(name), upkeep, () -> owners.isHere(name), threads));
+                name,
+                writers.apply(name),
+                new DatasetOwner.Compaction(() -> upkeep.backlog(name), () -> upkeep.pause(name)),
+                () -> owners.isHere(name),
+                threads));
   }
 
   private void tidy() {

@@ -110,10 +110,14 @@ final class ChangeRoutes {
       List<JsonFields> steps,
       Dataset dataset,
       Map<Integer, JsonRows.Decoded> decoded)
-      throws IOException {
+      throws IOException, InterruptedException {
+    long values = 0;
+    for (JsonFields step : steps) {
+      values += RowsBody.valueCount(step, TableWrite.target(dataset, step.requiredText("table")));
+    }
+    body.reserve(values);
     List<TableWrite> writes = new ArrayList<>();
     Instant now = Instant.now();
-    long cells = 0;
     for (JsonFields step : steps) {
       String name = step.requiredText("table");
       Entity.Table table = TableWrite.target(dataset, name);
@@ -123,7 +127,6 @@ final class ChangeRoutes {
                 .formatted(writes.size()));
       }
       if (step.has("rows")) {
-        cells = body.addCells(cells, step, table);
         var reader = new JsonRows(writes.size(), table, false);
         body.forEachRow(step, reader::read);
         JsonRows.Decoded rows = reader.finish(null, List.of(), now);
@@ -149,8 +152,13 @@ final class ChangeRoutes {
     BadRow first = bad.getFirst();
     var failure =
         FreshetException.invalid(
-            "Nothing was applied. Bad rows: %s; the first is changes[%s].rows[%s]: %s"
-                .formatted(bad.size(), first.change(), first.row(), first.message()));
+            "Nothing was applied. Bad rows: %s; the first is changes[%s].rows[%s]%s: %s"
+                .formatted(
+                    bad.size(),
+                    first.change(),
+                    first.row(),
+                    first.column().isEmpty() ? "" : "." + first.column(),
+                    first.message()));
     ObjectNode body = Replies.errorBody(failure);
     ArrayNode errors = body.putArray("rowErrors");
     for (BadRow fault : bad.subList(0, Math.min(bad.size(), MAX_ROW_ERRORS))) {

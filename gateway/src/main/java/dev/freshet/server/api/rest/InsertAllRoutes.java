@@ -60,7 +60,7 @@ final class InsertAllRoutes {
         if (partition != null) {
           PartitionIds.check(table, partition);
         }
-        body.addCells(0, request, table);
+        body.reserve(RowsBody.valueCount(request, table));
         var rows = new JsonRows(0, table, ignoreUnknown);
         List<@Nullable String> insertIds = new ArrayList<>();
         body.forEachRow(request, (parser, index) -> insertIds.add(readRow(parser, index, rows)));

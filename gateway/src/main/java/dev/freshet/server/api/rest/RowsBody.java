@@ -25,11 +25,6 @@ final class RowsBody implements AutoCloseable {
   /// A body this small takes no credit: the number of calls bounds them.
   private static final int SMALL_BYTES = 16 << 10;
 
-  /// Bounds the memory of many short objects for a wide table, which their size does not.
-  private static final long MAX_CELLS_PER_BYTE = 8;
-
-  private static final long MIN_CELLS = 100_000;
-
   private static final ObjectMapper JSON =
       new ObjectMapper(
           JsonFactory.builder()
@@ -44,11 +39,15 @@ final class RowsBody implements AutoCloseable {
 
   private record RowsAt(int offset, int count) {}
 
+  private final ChangeService changes;
   private final byte[] bytes;
   private final ChangeService.Credit credit;
   private final JsonNode outline;
+  private ChangeService.Credit valueCredit = () -> {};
 
-  private RowsBody(byte[] bytes, ChangeService.Credit credit) throws IOException {
+  private RowsBody(ChangeService changes, byte[] bytes, ChangeService.Credit credit)
+      throws IOException {
+    this.changes = changes;
     this.bytes = bytes;
     this.credit = credit;
     try (JsonParser parser = JSON.createParser(bytes)) {
@@ -71,14 +70,14 @@ final class RowsBody implements AutoCloseable {
     var content = new PushbackInputStream(call.content(), SMALL_BYTES);
     byte[] head = content.readNBytes(SMALL_BYTES);
     if (head.length < SMALL_BYTES) {
-      return new RowsBody(head, () -> {});
+      return new RowsBody(changes, head, () -> {});
     }
     content.unread(head);
     String length = call.header("Content-Encoding").isEmpty() ? call.header("Content-Length") : "";
     long declared = length.isEmpty() ? maxBytes : Math.min(Long.parseLong(length), maxBytes);
     ChangeService.Credit credit = changes.admit((int) declared);
     try {
-      return new RowsBody(readAll(content, maxBytes), credit);
+      return new RowsBody(changes, readAll(content, maxBytes), credit);
     } catch (Throwable failure) {
       credit.close();
       throw failure;
@@ -132,15 +131,16 @@ final class RowsBody implements AutoCloseable {
     return rowsOf(object).count();
   }
 
-  /// Refuses rows that would take too much memory, and returns `cells` with theirs added.
-  long addCells(long cells, JsonFields object, Entity.Table table) {
-    long total = cells + (long) rowCount(object) * table.layout().columns().size();
-    if (total > Math.max(MIN_CELLS, MAX_CELLS_PER_BYTE * bytes.length)) {
-      throw FreshetException.resourcesExceeded(
-          "the rows leave out too many of the columns of %s; send at most %s rows at once"
-              .formatted(table.name(), MIN_CELLS / table.layout().columns().size()));
-    }
-    return total;
+  /// How many values those rows come to, with the columns that they leave out.
+  static long valueCount(JsonFields object, Entity.Table table) {
+    return (long) rowCount(object) * table.layout().columns().size();
+  }
+
+  /// Waits for room to decode this many values, in place of any that it had room for.
+  void reserve(long values) throws InterruptedException {
+    valueCredit.close();
+    valueCredit = () -> {};
+    valueCredit = changes.admitValues(values);
   }
 
   void forEachRow(JsonFields object, RowReader reader) throws IOException {
@@ -174,6 +174,7 @@ final class RowsBody implements AutoCloseable {
 
   @Override
   public void close() {
+    valueCredit.close();
     credit.close();
   }
 }

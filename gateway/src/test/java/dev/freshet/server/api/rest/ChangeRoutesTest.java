@@ -1,5 +1,6 @@
 package dev.freshet.server.api.rest;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.server.TestNode;
@@ -7,6 +8,7 @@ import dev.freshet.server.WithNode;
 import io.vertx.core.http.HttpMethod;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /// JSON here has single quotes for double ones.
@@ -42,7 +44,7 @@ class ChangeRoutesTest extends WithNode {
             "400 invalid: Nothing was applied. Bad rows: 11; the first is changes[1].rows[1]");
     assertThat(rowErrors(response))
         .containsExactly(
-            "1 1 id: Invalid row: field id: \"one\" is not a valid INT64",
+            "1 1 id: Cannot convert value to integer (bad value): one",
             "1 2 id: The key column id cannot be null",
             "1 3 _CHANGE_SEQUENCE_NUMBER: Invalid _CHANGE_SEQUENCE_NUMBER '1//2': expected one to"
                 + " four sections of 1 to 16 hexadecimal digits, split by /",
@@ -114,6 +116,16 @@ class ChangeRoutesTest extends WithNode {
     String body = "\uFEFF {'changes':[{'table':'large','rows':[" + rows + "]}]}";
     assertThat(node.post(CHANGES, body.replace('\'', '"')).status()).isEqualTo(200);
     assertThat(node.answer("SELECT COUNTIF(s = 'é') FROM d.large")).isEqualTo("[[\"5000\"]]");
+  }
+
+  @Test
+  void manyEmptyRowsForAWideTableAreRefusedBeforeTheyAreDecoded() {
+    String columns =
+        IntStream.range(0, 1000).mapToObj(i -> "c" + i + " INT64").collect(joining(","));
+    node.run("CREATE TABLE d.wide (" + columns + ")");
+    assertThat(send("'changes':[{'table':'wide','rows':[" + "{},".repeat(39_999) + "{}]}]").error())
+        .startsWith("400 resourcesExceeded")
+        .contains("40000000 values");
   }
 
   @Test
