@@ -316,7 +316,9 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>"@${root}/config/jvm.options" -Xmx2g</argLine>
+          <!-- The tests are too short for the optimizing compiler to pay for itself. -->
+          <argLine>"@${root}/config/jvm.options" -Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <forkCount>2</forkCount>
         </configuration>
       </plugin>
     </plugins>
@@ -416,6 +418,8 @@
                 </goals>
                 <configuration>
                   <arguments>
+                    <argument>-XX:TieredStopAtLevel=1</argument>
+                    <argument>-XX:+UseSerialGC</argument>
                     <argument>--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</argument>
                     <argument>--add-exports=jdk.compiler/com.sun.tools.javac.code=ALL-UNNAMED</argument>
                     <argument>--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</argument>
@@ -438,6 +442,8 @@
                 </goals>
                 <configuration>
                   <arguments>
+                    <argument>-XX:TieredStopAtLevel=1</argument>
+                    <argument>-XX:+UseSerialGC</argument>
                     <argument>-classpath</argument>
                     <classpath/>
                     <argument>com.puppycrawl.tools.checkstyle.Main</argument>

@@ -128,7 +128,7 @@ class ScriptTest extends WithNode {
   }
 
   private static List<Path> files() throws IOException {
-    try (Stream<Path> all = Files.walk(store)) {
+    try (Stream<Path> all = Files.walk(store.resolve("projects"))) {
       return all.filter(Files::isRegularFile).sorted().toList();
     }
   }

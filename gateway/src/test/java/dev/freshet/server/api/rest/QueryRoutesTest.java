@@ -213,7 +213,7 @@ class QueryRoutesTest extends WithNode {
           queries  | {"query":                                     | invalid        | JSON
           jobs     | {}                                            | invalid        | configuration
           jobs     | {"configuration":{"query":7}}                 | invalid        | configuration.query
-          jobs     | {"configuration":{"load":{}}}                 | notImplemented | sourceUris
+          jobs     | {"configuration":{"load":{}}}                 | invalid        | destinationTable
           datasets | {"datasetReference":{"datasetId":"a b"}}      | invalid        | a b
           """)
   void refusesByName(String route, String body, String reason, String name) {
