@@ -1,5 +1,6 @@
 package dev.freshet.server;
 
+import dev.freshet.server.api.grpc.StorageApi;
 import dev.freshet.server.api.http.BrowserGuard;
 import dev.freshet.server.api.http.Replies;
 import dev.freshet.server.api.http.RequestLimit;
@@ -14,6 +15,7 @@ import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
+import io.vertx.core.http.Http2Settings;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
@@ -28,6 +30,7 @@ final class HttpVerticle extends VerticleBase {
   private final NodeStorage storage;
   private final JobService jobs;
   private final RestApi rest;
+  private final StorageApi grpc;
   private volatile int port;
 
   HttpVerticle(
@@ -37,7 +40,8 @@ final class HttpVerticle extends VerticleBase {
       NodeRuntime runtime,
       NodeStorage storage,
       JobService jobs,
-      RestApi rest) {
+      RestApi rest,
+      StorageApi grpc) {
     this.address = address;
     this.options = options;
     this.setUp = setUp;
@@ -45,6 +49,7 @@ final class HttpVerticle extends VerticleBase {
     this.storage = storage;
     this.jobs = jobs;
     this.rest = rest;
+    this.grpc = grpc;
   }
 
   /// The port that it listens on, once started.
@@ -57,8 +62,13 @@ final class HttpVerticle extends VerticleBase {
     var settings =
         new HttpServerOptions()
             .setHandle100ContinueAutomatically(true)
-            // An upload that asks to upgrade to HTTP/2 can hang, as curl's does.
-            .setHttp2ClearTextEnabled(false)
+            // The windows keep large appends moving, and a read stream's long name is a header.
+            .setInitialSettings(
+                new Http2Settings()
+                    .setMaxConcurrentStreams(512)
+                    .setInitialWindowSize(1 << 20)
+                    .setMaxHeaderListSize(256 << 10))
+            .setHttp2ConnectionWindowSize(16 << 20)
             // Clients list every column of a wide table in `selectedFields`.
             .setMaxInitialLineLength(256 << 10)
             .setMaxChunkSize(64 << 10)
@@ -86,6 +96,7 @@ final class HttpVerticle extends VerticleBase {
     router.route().handler(new BrowserGuard(address.isLoopbackAddress(), options.allowedOrigins()));
     new NodeApi(setUp, runtime, storage::register).mount(router);
     if (runtime.membership().self().role().servesClients()) {
+      grpc.mount(router, context);
       StreamApi.mount(router, context, jobs);
       rest.mount(router, context);
       ConsoleFiles.mount(router);

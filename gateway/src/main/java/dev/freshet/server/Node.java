@@ -6,6 +6,7 @@ import dev.freshet.cluster.membership.LocalMembership;
 import dev.freshet.cluster.membership.Membership;
 import dev.freshet.cluster.membership.VettedMembership;
 import dev.freshet.engine.plan.PlanCodec;
+import dev.freshet.server.api.grpc.StorageApi;
 import dev.freshet.server.api.rest.RestApi;
 import dev.freshet.server.change.ChangeService;
 import dev.freshet.server.job.Failures;
@@ -116,7 +117,8 @@ public final class Node {
             locations);
     var changes = new ChangeService(catalog, storage.owners());
     this.rest = new RestApi(catalog, segments, jobs, changes, options.store().uploadFolder());
-    var http = new HttpVerticle(host, options, setUp, runtime, storage, jobs, rest);
+    var grpc = new StorageApi(catalog, segments, changes, jobs.results());
+    var http = new HttpVerticle(host, options, setUp, runtime, storage, jobs, rest, grpc);
     this.deployment = runtime.membership().vertx().deployVerticle(http).await();
     String name = host.isAnyLocalAddress() ? "127.0.0.1" : options.host();
     this.address = new URI("http", null, name, http.port(), null, null, null);

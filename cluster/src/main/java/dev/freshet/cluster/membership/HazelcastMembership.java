@@ -75,8 +75,7 @@ public final class HazelcastMembership implements Membership {
     HazelcastClusterManager manager = new HazelcastClusterManager(config);
     VertxOptions vertxOptions = EventLoops.serving(options.threads());
     vertxOptions.getEventBusOptions().setHost(address).setClusterPublicHost(address);
-    return Vertx.builder()
-        .with(vertxOptions)
+    return EventLoops.builder(vertxOptions)
         .withClusterManager(manager)
         .buildClustered()
         .compose(

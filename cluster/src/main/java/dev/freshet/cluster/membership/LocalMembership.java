@@ -13,7 +13,7 @@ public final class LocalMembership implements Membership {
   private volatile List<Member> members = List.of();
 
   private LocalMembership(int threads) {
-    vertx = Vertx.vertx(EventLoops.serving(threads));
+    vertx = EventLoops.builder(EventLoops.serving(threads)).build();
     self = new Member(UUID.randomUUID().toString(), "local", Role.ALL, threads);
   }
 

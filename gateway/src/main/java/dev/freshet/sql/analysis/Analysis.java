@@ -2,6 +2,7 @@ package dev.freshet.sql.analysis;
 
 import static dev.freshet.storage.error.FreshetException.invalidQuery;
 
+import dev.freshet.engine.function.Environment;
 import dev.freshet.engine.plan.Expr;
 import dev.freshet.engine.plan.Expr.Column;
 import dev.freshet.sql.relation.ColumnIds;
@@ -11,10 +12,12 @@ import dev.freshet.storage.error.Position;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.TableName;
 import dev.freshet.storage.type.Type;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// The state that all the binders of one statement share, and the bounds on its size.
@@ -42,6 +45,20 @@ final class Analysis {
 
   Analysis(AnalysisContext context) {
     this.context = context;
+  }
+
+  /// For an expression that stands alone, where a use of the catalog is the `mistake`.
+  static Analysis withoutCatalog(Environment environment, Supplier<FreshetException> mistake) {
+    var none =
+        (CatalogView)
+            Proxy.newProxyInstance(
+                CatalogView.class.getClassLoader(),
+                new Class<?>[] {CatalogView.class},
+                (_, _, _) -> {
+                  throw mistake.get();
+                });
+    return new Analysis(
+        new AnalysisContext(none, "", new DatasetName("", ""), Map.of(), List.of(), environment));
   }
 
   AnalysisContext context() {

@@ -13,26 +13,12 @@ import dev.freshet.sql.syntax.SqlExpression;
 import dev.freshet.sql.syntax.SqlParser;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.table.Constraints;
-import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Field;
 import dev.freshet.storage.vector.ConstantVector;
-import java.lang.reflect.Proxy;
-import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// The values that columns take when a write leaves them out.
 public final class ColumnDefaults {
-  /// A default means the same in every statement, so it can ask nothing of the catalog.
-  private static final CatalogView NO_CATALOG =
-      (CatalogView)
-          Proxy.newProxyInstance(
-              CatalogView.class.getClassLoader(),
-              new Class<?>[] {CatalogView.class},
-              (_, _, _) -> {
-                throw notConstant();
-              });
-
   private ColumnDefaults() {}
 
   /// The field's default, or else NULL. It names no column, but is evaluated for each row, since it
@@ -72,10 +58,8 @@ public final class ColumnDefaults {
   }
 
   private static Expr bind(Field field, SqlExpression value, Environment environment) {
-    var analysis =
-        new Analysis(
-            new AnalysisContext(
-                NO_CATALOG, "", new DatasetName("", ""), Map.of(), List.of(), environment));
+    // A default means the same in every statement, so it can ask nothing of the catalog.
+    Analysis analysis = Analysis.withoutCatalog(environment, ColumnDefaults::notConstant);
     Expr bound =
         new ExpressionBinder(analysis, Scope.EMPTY, new Deferred(analysis), "a default value", null)
             .bindAs(value, field.type(), "The default value of " + field.name());

@@ -1,6 +1,7 @@
 package dev.freshet.engine.operator;
 
 import dev.freshet.engine.expression.Condition;
+import dev.freshet.engine.function.Environment;
 import dev.freshet.engine.hash.KeyFilter;
 import dev.freshet.engine.plan.Source;
 import dev.freshet.engine.plan.Split;
@@ -16,6 +17,7 @@ import dev.freshet.storage.vector.Selection;
 import dev.freshet.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// Scans row groups a window at a time. The mask and the filters come first, and each column is
@@ -38,16 +40,20 @@ final class SegmentScan implements SplitReader {
     }
   }
 
-  SegmentScan(Source.Scan scan, LaneContext context) {
+  SegmentScan(
+      Source.Scan scan,
+      Segments segments,
+      Environment environment,
+      Map<Integer, BuildSide> builds) {
     this.scan = scan;
-    this.segments = context.segments();
+    this.segments = segments;
     for (Source.JoinFilter join : scan.joinFilters()) {
-      BuildSide build = context.builds().get(join.exchange());
+      BuildSide build = builds.get(join.exchange());
       if (build != null) {
         build.filter(join.key()).ifPresent(keys -> probes.add(new Probe(keys, join.column().id())));
       }
     }
-    this.filters = new ScanFilters(scan.filters(), probes, context.environment());
+    this.filters = new ScanFilters(scan.filters(), probes, environment);
   }
 
   @Override

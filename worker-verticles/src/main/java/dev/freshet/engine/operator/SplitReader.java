@@ -1,19 +1,28 @@
 package dev.freshet.engine.operator;
 
+import dev.freshet.engine.function.Environment;
 import dev.freshet.engine.plan.Source;
 import dev.freshet.engine.plan.Split;
+import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.vector.Batch;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// Reads a source's splits for one lane, one after another.
 public interface SplitReader {
   static SplitReader of(Source source, LaneContext context) {
     return switch (source) {
-      case Source.Scan scan -> new SegmentScan(scan, context);
+      case Source.Scan scan ->
+          new SegmentScan(scan, context.segments(), context.environment(), context.builds());
       case Source.Files files -> new FileScan(files, context);
       case Source.Receive _, Source.Values _ ->
           throw new IllegalArgumentException(source + " has no splits");
     };
+  }
+
+  /// For a scan outside any query.
+  static SplitReader of(Source.Scan scan, Segments segments, Environment environment) {
+    return new SegmentScan(scan, segments, environment, Map.of());
   }
 
   void open(Split split);
