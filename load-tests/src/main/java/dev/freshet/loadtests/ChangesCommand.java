@@ -18,6 +18,9 @@ final class ChangesCommand implements Callable<Integer> {
   @Option(names = "--keys", description = "The table's rows, in whole thousands.")
   int keys = 10_000_000;
 
+  @Option(names = "--metadata", description = "Add Datastream's STRUCT, with a UUID in each row.")
+  boolean metadata;
+
   @Option(names = "--seconds", description = "How long Freshet takes upserts.")
   int seconds = 300;
 
@@ -47,6 +50,7 @@ final class ChangesCommand implements Callable<Integer> {
     var benchmark =
         new ChangeBenchmark(
             keys / 1000 * 1000,
+            metadata,
             batch,
             senders,
             singles,

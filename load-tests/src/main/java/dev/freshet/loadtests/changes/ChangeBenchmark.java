@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
 /// @param duckDbTime likewise
 public record ChangeBenchmark(
     int keys,
+    boolean withMetadata,
     int batchRows,
     int senders,
     int singles,
@@ -39,14 +40,11 @@ public record ChangeBenchmark(
     Ingest ingest = run.ingest();
     figures.note("Upserts a second", ingest.rate());
     if (!duckDbTime.isZero()) {
-      var orders = new Orders(keys, batchRows);
-      double same = orders.duckDbRate(folder.resolve("same.duckdb"), true, duckDbTime);
-      figures.note("DuckDB's", same);
-      figures.atLeast("Times DuckDB's", ingest.rate() / same, 10);
-      // Text costs its upserts so much that the ratio above says as much about the table.
-      double narrow = orders.duckDbRate(folder.resolve("narrow.duckdb"), false, duckDbTime);
-      figures.note("DuckDB's without the metadata column", narrow);
-      figures.note("Times that, with the column", ingest.rate() / narrow);
+      double duckDb =
+          new Orders(keys, batchRows, withMetadata)
+              .duckDbRate(folder.resolve("orders.duckdb"), duckDbTime);
+      figures.note("DuckDB's", duckDb);
+      figures.atLeast("Times DuckDB's", ingest.rate() / duckDb, 10);
     }
     Ingest late = ingest.part(0.5, 1);
     figures.atMost("Compaction's mean backlog, second half", late.mean(Ingest.Sample::backlog), 1);
@@ -74,12 +72,12 @@ public record ChangeBenchmark(
       throws IOException, InterruptedException {
     try (Server server = Server.serve(store, serveFlags)) {
       Client freshet = server.client();
-      var orders = new Orders(size, batchRows);
+      var orders = new Orders(size, batchRows, withMetadata);
       orders.create(freshet, retention);
       orders.copy(freshet);
       List<OrderSender> all =
           IntStream.range(0, senders)
-              .mapToObj(i -> new OrderSender(freshet, size, i, senders))
+              .mapToObj(i -> new OrderSender(freshet, orders, i, senders))
               .toList();
       out.printf(
           "%n%,d keys. The first change, which builds the index, took %,d ms.%n%n",

@@ -24,6 +24,7 @@ final class OrderSender {
   private record Totals(long[] rows, long[] cents) {}
 
   private final Client freshet;
+  private final boolean withMetadata;
   private final int remainder;
   private final int senders;
   private final SplittableRandom random;
@@ -36,12 +37,13 @@ final class OrderSender {
   private volatile long acknowledgedRequests;
   private volatile long acknowledgedRows;
 
-  OrderSender(Client freshet, int keys, int remainder, int senders) {
+  OrderSender(Client freshet, Orders orders, int remainder, int senders) {
     this.freshet = freshet;
+    this.withMetadata = orders.withMetadata();
     this.remainder = remainder;
     this.senders = senders;
     random = new SplittableRandom(remainder);
-    days = new short[Math.ceilDiv(keys - remainder, senders)];
+    days = new short[Math.ceilDiv(orders.keys() - remainder, senders)];
     cents = new int[days.length];
     for (int slot = 0; slot < days.length; slot++) {
       days[slot] = (short) Orders.firstDay(key(slot));
@@ -95,11 +97,14 @@ final class OrderSender {
     twoDigits(':', random.nextInt(60));
     json.append("\",\"amount\":").append(cents[slot] / 100);
     twoDigits('.', cents[slot] % 100);
-    json.append(",\"datastream_metadata\":{\"uuid\":\"")
-        .append(new UUID(random.nextLong(), random.nextLong()))
-        .append("\",\"source_timestamp\":")
-        .append(System.currentTimeMillis())
-        .append("},\"_CHANGE_TYPE\":\"UPSERT\",\"_CHANGE_SEQUENCE_NUMBER\":\"")
+    if (withMetadata) {
+      json.append(",\"datastream_metadata\":{\"uuid\":\"")
+          .append(new UUID(random.nextLong(), random.nextLong()))
+          .append("\",\"source_timestamp\":")
+          .append(System.currentTimeMillis())
+          .append('}');
+    }
+    json.append(",\"_CHANGE_TYPE\":\"UPSERT\",\"_CHANGE_SEQUENCE_NUMBER\":\"")
         .append(Long.toHexString(++sequence))
         .append("\"}");
   }

@@ -11,7 +11,8 @@ import java.time.LocalDate;
 /// The benchmark's table, as a replica of a shop's orders has it, on each engine.
 ///
 /// @param keys a multiple of 1,000
-record Orders(int keys, int batchRows) {
+/// @param withMetadata whether it has Datastream's STRUCT, with a UUID in each row
+record Orders(int keys, int batchRows, boolean withMetadata) {
   static final int DAYS = 365;
   static final int MAX_CENTS = 100_000;
   static final LocalDate FIRST_DAY = LocalDate.of(2025, 1, 1);
@@ -20,8 +21,9 @@ record Orders(int keys, int batchRows) {
     return key % DAYS;
   }
 
+  /// Squares modulo a prime, which compress no better than the random amounts that follow.
   static int firstCents(int key) {
-    return key % MAX_CENTS;
+    return (int) ((long) key * key % 1_000_003 % MAX_CENTS);
   }
 
   /// Makes `shop.orders`.
@@ -30,18 +32,28 @@ record Orders(int keys, int batchRows) {
         """
         CREATE SCHEMA shop OPTIONS (retention_seconds = %s);
         CREATE TABLE shop.orders (
-          id INTEGER PRIMARY KEY NOT ENFORCED, created_at TIMESTAMP, amount NUMERIC,
-          datastream_metadata STRUCT<uuid STRING, source_timestamp INT64>)
+          id INTEGER PRIMARY KEY NOT ENFORCED, created_at TIMESTAMP, amount NUMERIC %s)
         PARTITION BY DATE(created_at) CLUSTER BY id;
         INSERT shop.orders
         SELECT id,
-          TIMESTAMP_ADD(TIMESTAMP '%s', INTERVAL MOD(id, %s) * 86400 + MOD(id * 7919, 86400) SECOND),
-          CAST(MOD(id, %s) AS NUMERIC) / 100, STRUCT(GENERATE_UUID(), 1735689600000)
+          TIMESTAMP_ADD(TIMESTAMP '%s', INTERVAL MOD(id, %s) * 86400 + MOD(id * id, 86399) SECOND),
+          CAST(MOD(MOD(id * id, 1000003), %s) AS NUMERIC) / 100 %s
         FROM (SELECT a * 1000 + b AS id
               FROM UNNEST(GENERATE_ARRAY(0, %s)) a, UNNEST(GENERATE_ARRAY(0, 999)) b);
         OPTIMIZE TABLE shop.orders
         """
-            .formatted(retention.toSeconds(), FIRST_DAY, DAYS, MAX_CENTS, keys / 1000 - 1));
+            .formatted(
+                retention.toSeconds(),
+                metadata("datastream_metadata STRUCT<uuid STRING, source_timestamp INT64>"),
+                FIRST_DAY,
+                DAYS,
+                MAX_CENTS,
+                metadata("STRUCT(GENERATE_UUID(), 1735689600000)"),
+                keys / 1000 - 1));
+  }
+
+  private String metadata(String sql) {
+    return withMetadata ? ", " + sql : "";
   }
 
   /// Makes `still.orders`, which no change touches.
@@ -56,7 +68,7 @@ record Orders(int keys, int batchRows) {
   }
 
   /// DuckDB's upserts a second. Only the statement that commits each batch is timed.
-  double duckDbRate(Path file, boolean withMetadata, Duration time) throws SQLException {
+  double duckDbRate(Path file, Duration time) throws SQLException {
     String row =
         """
         TIMESTAMP '%s' + to_seconds(floor(random() * %s * 86400)::BIGINT), floor(random() * %s) / 100
@@ -66,9 +78,7 @@ record Orders(int keys, int batchRows) {
                 FIRST_DAY,
                 DAYS,
                 MAX_CENTS,
-                withMetadata
-                    ? ", {'uuid': uuid()::VARCHAR, 'source_timestamp': epoch_ms(now())}"
-                    : "");
+                metadata("{'uuid': uuid()::VARCHAR, 'source_timestamp': epoch_ms(now())}"));
     try (DuckDb duckDb = DuckDb.open(file, Runtime.getRuntime().availableProcessors())) {
       duckDb.execute(
           """
@@ -78,9 +88,7 @@ record Orders(int keys, int batchRows) {
           CHECKPOINT
           """
               .formatted(
-                  withMetadata
-                      ? ", datastream_metadata STRUCT(uuid VARCHAR, source_timestamp BIGINT)"
-                      : "",
+                  metadata("datastream_metadata STRUCT(uuid VARCHAR, source_timestamp BIGINT)"),
                   row,
                   keys));
       long nanos = 0;
