@@ -41,6 +41,13 @@ class NodeTest extends WithNode {
   }
 
   @Test
+  void listsFunctionsButNoOperators() {
+    assertThat(node.get("/v1/functions").json().path("functions").findValuesAsText("name"))
+        .contains("ABS", "COUNTIF", "TIMESTAMP_TRUNC")
+        .allMatch(name -> name.matches("[A-Z0-9_.]+"));
+  }
+
+  @Test
   void reportsOnItself() {
     assertThat(node.get("/healthz").status()).isEqualTo(200);
     assertThat(node.get("/readyz").status()).isEqualTo(200);

@@ -3,6 +3,7 @@ package dev.freshet.server.job;
 import dev.freshet.server.mixer.StageStats;
 import dev.freshet.server.statement.Effect;
 import dev.freshet.sql.planning.PlannedQuery;
+import dev.freshet.sql.planning.stage.StageOutline;
 import dev.freshet.storage.table.TableName;
 import java.time.Duration;
 import java.util.List;
@@ -21,7 +22,8 @@ public record JobStats(
     Cost cost,
     List<TableName> referencedTables,
     List<StageStats> stages,
-    List<List<Integer>> stageInputs) {
+    List<List<Integer>> stageInputs,
+    List<StageOutline> outlines) {
 
   /// For DML.
   public @Nullable Long affectedRows() {

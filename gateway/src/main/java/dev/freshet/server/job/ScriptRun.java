@@ -22,7 +22,6 @@ import io.reactivex.rxjava3.core.Scheduler;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /// One run of a script. Nothing runs unless all of it parses; each statement then commits by
 /// itself, and the first failure ends the run.
@@ -135,6 +134,7 @@ final class ScriptRun {
       }
       case QueryEvent.Done done -> {
         addCost(execution, done);
+        PlannedQuery plan = execution.plan();
         Duration elapsed = Duration.ofNanos(System.nanoTime() - startNanos);
         yield List.of(
             new JobEvent.Done(
@@ -146,13 +146,10 @@ final class ScriptRun {
                     cost,
                     usage.tables(),
                     done.stages(),
-                    stageInputs(execution.plan()))));
+                    plan == null ? List.of() : plan.stageInputs(),
+                    plan == null ? List.of() : plan.outlines())));
       }
     };
-  }
-
-  private static List<List<Integer>> stageInputs(@Nullable PlannedQuery query) {
-    return query == null ? List.of() : query.stageInputs();
   }
 
   private void addCost(Execution execution, QueryEvent.Done done) {

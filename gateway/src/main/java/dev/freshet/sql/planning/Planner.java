@@ -38,7 +38,8 @@ public final class Planner {
 
   /// A plan that gives a query's rows.
   public PlannedQuery plan(Query query, Target target) {
-    return planned(start(query, target).forResult(), target);
+    Planning planning = start(query, target);
+    return planned(planning, planning.forResult(), target);
   }
 
   /// A plan that writes `rows` to new segments of a dataset, and gives a row for each of those.
@@ -48,7 +49,8 @@ public final class Planner {
 
   /// The same for any write.
   public PlannedQuery planWrite(Query rows, Step write, Target target) {
-    return planned(start(rows, target).forWriting(write), target);
+    Planning planning = start(rows, target);
+    return planned(planning, planning.forWriting(write), target);
   }
 
   /// Whether `file`, were it the table's, might have a row for this filter over a scan.
@@ -64,14 +66,14 @@ public final class Planner {
   public ExplainedQuery explain(Query query, Target target) {
     Planning planning = start(query, target);
     Stages stages = planning.forResult();
-    return new ExplainedQuery(planned(stages, target), planning.explain(stages));
+    return new ExplainedQuery(planned(planning, stages, target), planning.explain(stages).lines());
   }
 
   private Planning start(Query query, Target target) {
     return new Planning(query, segments, target, observer);
   }
 
-  private PlannedQuery planned(Stages cut, Target target) {
+  private PlannedQuery planned(Planning planning, Stages cut, Target target) {
     ScanBill bill = new ScanBill(segments);
     Map<Integer, List<Split>> splits = new HashMap<>();
     for (CutStage stage : cut.stages()) {
@@ -90,6 +92,11 @@ public final class Planner {
             target.environment(),
             target.settings());
     return new PlannedQuery(
-        plan, splits, bill.bytesProcessed(), bill.partitionsScanned(), bill.partitionsTotal());
+        plan,
+        splits,
+        bill.bytesProcessed(),
+        bill.partitionsScanned(),
+        bill.partitionsTotal(),
+        planning.explain(cut).outlines());
   }
 }

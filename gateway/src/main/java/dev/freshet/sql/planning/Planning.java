@@ -22,7 +22,6 @@ import dev.freshet.sql.relation.Target;
 import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.type.Longs;
 import java.time.Instant;
-import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -64,8 +63,8 @@ final class Planning {
     return cutter(PlaceExchanges::forWriting).writing(query.outputs(), write);
   }
 
-  List<List<String>> explain(Stages stages) {
-    return Explanation.of(stages, estimator, segments, query.ids());
+  Explanation explain(Stages stages) {
+    return new Explanation(stages, estimator, segments, query.ids(), target.environment());
   }
 
   private Relation rewrite(Relation root) {

@@ -82,6 +82,32 @@ class PruningTest {
     warehouse.assertKeepsMeaning(sql);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          EXTRACT(HOUR FROM ts) = 6           | does not follow from the range of ts
+          DATE(ts) = @day AND MOD(n, 2) = 1   | MOD(n, 2) = 1: the range of MOD(n, 2) does not
+          n = 4 OR MOD(n, 2) = 1              | might meet MOD(n, 2) = 1, which is one side of an OR
+          n > f                               | tests several columns together
+          s LIKE '%7'                         | only a column's comparison with constants
+          n >= 0 OR n IS NULL                 | may match; the table is partitioned by ts
+          """)
+  void saysWhyAFilterCannotPrune(String condition, String reason) {
+    assertThat(warehouse.outline("SELECT n FROM events WHERE " + condition, 1))
+        .containsOnlyOnce("cannot prune by")
+        .contains(reason);
+  }
+
+  @Test
+  void blamesNoFilterThatPrunes() {
+    assertThat(warehouse.outline("SELECT n FROM events WHERE DATE(ts) = @day AND n > 0", 1))
+        .contains("reads 1 of 11")
+        .doesNotContain("cannot prune");
+  }
+
   @Test
   void prunesBelowAJoin() {
     String sql =

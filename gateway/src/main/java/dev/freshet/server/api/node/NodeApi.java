@@ -19,7 +19,8 @@ import io.vertx.ext.web.RoutingContext;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/// Health and metrics on every node, and the list of members on those that serve clients.
+/// Health and metrics on every node, and the lists of members and functions on those that serve
+/// clients.
 public final class NodeApi {
   private final Future<?> setUp;
   private final NodeRuntime runtime;
@@ -40,6 +41,9 @@ public final class NodeApi {
     router.get("/metrics").blockingHandler(http -> text(http, scrape()), false);
     if (membership.self().role().servesClients()) {
       router.get("/v1/cluster").handler(this::cluster);
+      router
+          .get("/v1/functions")
+          .blockingHandler(http -> Replies.json(http.response(), FunctionList.json()), false);
     }
   }
 

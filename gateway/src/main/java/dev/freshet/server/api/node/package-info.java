@@ -1,4 +1,4 @@
-/// What a node serves about itself: health, metrics, its cluster, and the console.
+/// What a node serves about itself: health, metrics, its cluster, its functions, and the console.
 @NullMarked
 package dev.freshet.server.api.node;
 

@@ -7,6 +7,7 @@ import dev.freshet.server.job.JobStats;
 import dev.freshet.server.json.Json;
 import dev.freshet.server.json.JsonValues;
 import dev.freshet.server.mixer.PartialResult;
+import dev.freshet.sql.planning.stage.StageOutline;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Position;
 import dev.freshet.storage.table.Field;
@@ -164,6 +165,7 @@ record Frame(Kind kind, byte[] json, int status) {
   private static void writeStats(JsonGenerator out, JobStats stats) throws IOException {
     JobStats.Cost cost = stats.cost();
     out.writeObjectFieldStart("stats");
+    out.writeStringField("statementType", stats.statementType());
     out.writeNumberField("totalRows", stats.totalRows());
     Long affectedRows = stats.affectedRows();
     if (affectedRows != null) {
@@ -178,6 +180,24 @@ record Frame(Kind kind, byte[] json, int status) {
     out.writeNumberField("shuffleBytes", cost.shuffleBytes());
     out.writeNumberField("spillBytes", cost.spillBytes());
     out.writeObjectField("stages", stats.stages());
+    writePlan(out, stats);
     out.writeEndObject();
+  }
+
+  private static void writePlan(JsonGenerator out, JobStats stats) throws IOException {
+    out.writeArrayFieldStart("plan");
+    for (int stage = 0; stage < stats.outlines().size(); stage++) {
+      StageOutline outline = stats.outlines().get(stage);
+      out.writeStartObject();
+      out.writeNumberField("stage", stage);
+      out.writeObjectField("inputs", stats.stageInputs().get(stage));
+      out.writeStringField("placement", outline.placement().name());
+      out.writeObjectField("steps", outline.steps());
+      if (outline.scan() != null) {
+        out.writeObjectField("scan", outline.scan());
+      }
+      out.writeEndObject();
+    }
+    out.writeEndArray();
   }
 }

@@ -1,13 +1,14 @@
 package dev.freshet.sql.planning.stage;
 
 import dev.freshet.engine.function.Aggregation;
+import dev.freshet.engine.function.Environment;
 import dev.freshet.engine.plan.Expr;
 import dev.freshet.engine.plan.Expr.Column;
 import dev.freshet.engine.plan.Source;
 import dev.freshet.engine.plan.Stage;
 import dev.freshet.engine.plan.Step;
 import dev.freshet.sql.planning.estimate.Estimator;
-import dev.freshet.sql.planning.pruning.ScanBill;
+import dev.freshet.sql.planning.pruning.Unpruned;
 import dev.freshet.sql.relation.ColumnIds;
 import dev.freshet.sql.relation.Lists;
 import dev.freshet.sql.relation.Relation;
@@ -24,39 +25,55 @@ import dev.freshet.sql.relation.Relation.Sort;
 import dev.freshet.sql.relation.Relation.TopN;
 import dev.freshet.sql.relation.Relation.Unnest;
 import dev.freshet.sql.relation.Relation.Values;
-import dev.freshet.storage.segment.Segment;
-import dev.freshet.storage.segment.SegmentSplit;
 import dev.freshet.storage.segment.Segments;
-import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.vector.SortKey;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /// The text of EXPLAIN: each stage, with a line for each thing that it does to its rows.
 public final class Explanation {
+  private static final int MAX_STEP_LENGTH = 500;
+
   private final Stages plan;
   private final Estimator estimator;
   private final Segments segments;
   private final ColumnIds ids;
+  private final Environment environment;
   private final ExpressionText text;
 
-  private Explanation(Stages plan, Estimator estimator, Segments segments, ColumnIds ids) {
+  public Explanation(
+      Stages plan, Estimator estimator, Segments segments, ColumnIds ids, Environment environment) {
     this.plan = plan;
     this.estimator = estimator;
     this.segments = segments;
     this.ids = ids;
+    this.environment = environment;
     this.text = new ExpressionText(ids);
   }
 
   /// The lines of each stage.
-  public static List<List<String>> of(
-      Stages plan, Estimator estimator, Segments segments, ColumnIds ids) {
-    Explanation explanation = new Explanation(plan, estimator, segments, ids);
-    return Lists.map(plan.stages(), explanation::describe);
+  public List<List<String>> lines() {
+    return Lists.map(plan.stages(), this::describe);
+  }
+
+  /// Each stage, without the estimates.
+  public List<StageOutline> outlines() {
+    return Lists.map(
+        plan.stages(),
+        cut ->
+            new StageOutline(
+                cut.stage().placement(),
+                Lists.map(Lists.concat(steps(cut), outputs(cut.stage())), Explanation::shorten),
+                cut.scan().map(scan -> outline(scan, cut)).orElse(null)));
+  }
+
+  private static String shorten(String step) {
+    return step.codePointCount(0, step.length()) <= MAX_STEP_LENGTH
+        ? step
+        : step.substring(0, step.offsetByCodePoints(0, MAX_STEP_LENGTH)) + "...";
   }
 
   private List<String> describe(CutStage cut) {
@@ -71,58 +88,67 @@ public final class Explanation {
               case RELAY -> ", in intermediate mixers";
               case MIXER -> ", in the mixer";
             });
-    Iterator<Step.Join> joins = stage.joins().iterator();
+    Iterator<String> steps = steps(cut).iterator();
     for (Relation node : cut.nodes()) {
-      String line =
-          node instanceof HashJoin join ? join(join, joins.next()) : node(node, stage.source());
-      lines.add(String.format(Locale.ROOT, "  %s  (~%,.0f rows)", line, estimator.rows(node)));
+      lines.add(
+          String.format(Locale.ROOT, "  %s  (~%,.0f rows)", steps.next(), estimator.rows(node)));
       if (node instanceof Scan scan && stage.source() instanceof Source.Scan source) {
-        lines.addAll(describeScan(scan, source, cut.splits()));
+        lines.addAll(describeScan(scan, source, outline(scan, cut)));
       }
     }
-    for (int output : stage.outputs()) {
-      lines.add(
-          switch (plan.exchanges().get(output).distribution()) {
-                case ANY -> "  Send";
-                case ORDERED -> "  Send in order";
-                case HASH -> "  Shuffle";
-                case RANGE -> "  Shuffle by range";
-                case BROADCAST -> "  Broadcast";
-              }
-              + " to stage "
-              + readerOf(output));
-    }
+    outputs(stage).forEach(output -> lines.add("  " + output));
     return lines;
   }
 
-  private List<String> describeScan(Scan scan, Source.Scan source, List<SegmentSplit> splits) {
-    List<String> lines = new ArrayList<>();
-    ScanBill bill = new ScanBill(segments);
-    bill.add(scan, splits);
-    long read = splits.stream().map(it -> List.of(it.file(), rowGroupOf(it))).distinct().count();
-    long groups = 0;
-    for (DataFile file : scan.table().files()) {
-      Segment segment = segments.open(file);
-      groups += IntStream.range(0, segment.rangeCount()).filter(segment::startsRowGroup).count();
+  /// A line for each node.
+  private List<String> steps(CutStage cut) {
+    Iterator<Step.Join> joins = cut.stage().joins().iterator();
+    List<String> steps = new ArrayList<>();
+    for (Relation node : cut.nodes()) {
+      steps.add(
+          node instanceof HashJoin join
+              ? join(join, joins.next())
+              : node(node, cut.stage().source()));
     }
+    return steps;
+  }
+
+  private List<String> outputs(Stage stage) {
+    return Lists.map(
+        stage.outputs(),
+        output ->
+            switch (plan.exchanges().get(output).distribution()) {
+                  case ANY -> "Send";
+                  case ORDERED -> "Send in order";
+                  case HASH -> "Shuffle";
+                  case RANGE -> "Shuffle by range";
+                  case BROADCAST -> "Broadcast";
+                }
+                + " to stage "
+                + readerOf(output));
+  }
+
+  private ScanOutline outline(Scan scan, CutStage cut) {
+    return ScanOutline.of(scan, cut, segments, environment, text);
+  }
+
+  private List<String> describeScan(Scan scan, Source.Scan source, ScanOutline outline) {
+    List<String> lines = new ArrayList<>();
     lines.add(
         "    reads %s of %s partitions, %s of %s row groups"
-            .formatted(bill.partitionsScanned(), bill.partitionsTotal(), read, groups));
+            .formatted(
+                outline.partitionsScanned(),
+                outline.partitionsTotal(),
+                outline.rowGroupsScanned(),
+                outline.rowGroupsTotal()));
+    for (Unpruned part : outline.unpruned()) {
+      lines.add("    cannot prune by " + part.filter() + ": " + part.reason());
+    }
     for (Source.JoinFilter filter : source.joinFilters()) {
       String column = text.of(scan.columns().get(filter.column().id()));
       lines.add("    keeps " + column + " among the keys of " + sendersOf(filter.exchange()));
     }
     return lines;
-  }
-
-  /// The first range of the split's row group.
-  private int rowGroupOf(SegmentSplit split) {
-    Segment segment = segments.open(split.file());
-    int range = segment.rangeAt(split.firstRow());
-    while (!segment.startsRowGroup(range)) {
-      range--;
-    }
-    return range;
   }
 
   private String join(HashJoin join, Step.Join step) {

@@ -39,6 +39,29 @@ class ProtocolTest extends WithNode {
   }
 
   @Test
+  void aDryRunGivesTheStageGraphAndWhatEachScanPrunes() throws InterruptedException {
+    node.run(
+        """
+        CREATE TABLE d.tens PARTITION BY RANGE_BUCKET(n, GENERATE_ARRAY(0, 30, 10))
+        AS SELECT n FROM UNNEST(GENERATE_ARRAY(0, 29)) n
+        """);
+    client.send(
+        """
+        {"type":"query","id":"q","dryRun":true,
+         "sql":"SELECT SUM(n) FROM d.tens WHERE n < 10 AND MOD(n, 2) = 0"}
+        """);
+    JsonNode plan = client.rest().getLast().at("/stats/plan");
+
+    assertThat(plan.findValuesAsText("placement")).containsExactly("EVERY_SHARD", "MIXER");
+    assertThat(plan.at("/1/inputs")).hasToString("[0]");
+    assertThat(plan.at("/0/steps/0").asText()).isEqualTo("Scan tens [n]");
+    assertThat(plan.at("/0/scan").toString())
+        .contains("\"rows\":10,\"partitionsScanned\":1,\"partitionsTotal\":3");
+    assertThat(plan.at("/0/scan/unpruned").findValuesAsText("filter"))
+        .containsExactly("MOD(n, 2) = 0");
+  }
+
+  @Test
   void sendsSchemaRowsAndDone() throws InterruptedException {
     client.send("{\"type\":\"auth\",\"token\":\"anything\"}");
     client.send(query("q", "SELECT 1 AS n, [STRUCT('é\"' AS s)] AS a"));
