@@ -13,6 +13,7 @@ import dev.freshet.loadtests.process.Footprint;
 import dev.freshet.loadtests.process.Server;
 import dev.freshet.loadtests.tpch.Tpch;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -110,6 +111,7 @@ final class LoadCommand implements Callable<Integer> {
     String name = dataset + "." + table.name();
     freshet.query(
         "CREATE SCHEMA %s; CREATE TABLE %s (%s)".formatted(dataset, name, table.columns()));
+    warm(csv);
     long start = System.nanoTime();
     try (Command load = Command.load(freshet.address(), name, csv)) {
       load.awaitSuccess();
@@ -117,12 +119,18 @@ final class LoadCommand implements Callable<Integer> {
     }
   }
 
-  private static long load(DuckDb duckDb, Table table, Path csv) throws SQLException {
+  private static long load(DuckDb duckDb, Table table, Path csv) throws IOException, SQLException {
     duckDb.execute("CREATE TABLE %s (%s)".formatted(table.name(), table.columns()));
+    warm(csv);
     long start = System.nanoTime();
     duckDb.execute("COPY %s FROM %s (HEADER)".formatted(table.name(), DuckDb.quote(csv)));
     duckDb.execute("CHECKPOINT");
     return System.nanoTime() - start;
+  }
+
+  /// Or the disk's speed would count against whichever engine found the file out of the cache.
+  private static void warm(Path file) throws IOException {
+    Files.copy(file, OutputStream.nullOutputStream());
   }
 
   private static void print(String run, double oursMillis, double theirsMillis, String peak) {

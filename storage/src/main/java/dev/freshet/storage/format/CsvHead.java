@@ -67,7 +67,8 @@ record CsvHead(CsvSample sample, @Nullable Row header, long dataLine) {
             "the header's %s matches none of the columns: %s. --no-header --skip-rows %d loads"
                     .formatted(
                         FileErrors.quoted(cell), String.join(", ", columns), header.nextLine() - 1)
-                + " fields by position");
+                + " fields by position; --ignore-unknown-values drops the column, and"
+                + " --allow-field-addition adds it");
       }
     }
     return positions;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.freshet.storage.blob.Blob;
 import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.error.Reason;
 import dev.freshet.storage.type.BigNumerics;
 import dev.freshet.storage.type.Decimals;
 import dev.freshet.storage.type.Longs;
@@ -14,7 +15,6 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.time.ZoneOffset;
-import java.util.Objects;
 
 /// Checks the values of files that have types of their own, whose ranges are not SQL's.
 public final class FileValues {
@@ -89,12 +89,18 @@ public final class FileValues {
       }
       root = cause;
     }
-    return failure instanceof FreshetException known
-        ? FreshetException.invalid(file.name() + ": " + known.getMessage())
-        : FreshetException.invalid(
-            "%s cannot be read as %s: %s"
-                .formatted(
-                    file.name(), format, Objects.toString(root.getMessage(), "it is damaged")));
+    if (failure instanceof FreshetException known) {
+      return known.reason() == Reason.NOT_IMPLEMENTED
+          ? known
+          : FreshetException.invalid(file.name() + ": " + known.getMessage());
+    }
+    boolean saysNothing =
+        root.getMessage() == null
+            || root instanceof NullPointerException
+            || root instanceof IndexOutOfBoundsException;
+    return FreshetException.invalid(
+        "%s cannot be read as %s: %s"
+            .formatted(file.name(), format, saysNothing ? "it is damaged" : root.getMessage()));
   }
 
   /// Reads a range for a library, so that [#unreadable] knows a failure of the store again.

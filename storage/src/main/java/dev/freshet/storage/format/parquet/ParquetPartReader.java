@@ -2,6 +2,7 @@ package dev.freshet.storage.format.parquet;
 
 import dev.freshet.storage.blob.Blob;
 import dev.freshet.storage.blob.BlobStore;
+import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.format.FileOutline;
 import dev.freshet.storage.format.FilePart;
 import dev.freshet.storage.format.FileValues;
@@ -14,6 +15,7 @@ import dev.freshet.storage.table.Field;
 import dev.freshet.storage.vector.Batch;
 import dev.hardwood.HardwoodContext;
 import dev.hardwood.metadata.ColumnMetaData;
+import dev.hardwood.metadata.CompressionCodec;
 import dev.hardwood.metadata.RowGroup;
 import dev.hardwood.reader.ColumnReaders;
 import dev.hardwood.reader.ParquetFileReader;
@@ -50,6 +52,8 @@ public final class ParquetPartReader implements PartReader {
       BlobStore store, FilePart part, List<Field> fields, ReadOptions options) {
     file = part.file();
     Blob blob = store.open(file.key());
+    // Even a row group whose footer misplaces it beyond the file then belongs to a part.
+    long end = part.end() < blob.size() ? part.end() : Long.MAX_VALUE;
     try {
       ParquetFileReader reader =
           ParquetFileReader.open(new ParquetInput(file.name(), blob), context);
@@ -58,7 +62,7 @@ public final class ParquetPartReader implements PartReader {
       readers =
           reader
               .buildColumnReaders(ColumnProjection.all())
-              .filter(RowGroupPredicate.byteRange(part.start(), part.end()))
+              .filter(RowGroupPredicate.byteRange(part.start(), end))
               .batchSize(Batch.ROWS)
               .build();
     } catch (IOException | RuntimeException e) {
@@ -76,6 +80,7 @@ public final class ParquetPartReader implements PartReader {
       List<FilePart> parts = new ArrayList<>();
       long start = 0;
       for (RowGroup group : reader.getFileMetaData().rowGroups()) {
+        group.columns().forEach(chunk -> requireBuilt(chunk.metaData().codec()));
         long offset = offset(group.columns().getFirst().metaData());
         if (offset - start >= partBytes) {
           parts.add(new FilePart(file, start, offset, 0));
@@ -88,6 +93,12 @@ public final class ParquetPartReader implements PartReader {
       return new FileOutline(fieldsOf(ParquetColumn.of(reader, types)), parts);
     } catch (IOException | RuntimeException e) {
       throw FileValues.unreadable(file, FORMAT, e);
+    }
+  }
+
+  private static void requireBuilt(CompressionCodec codec) {
+    if (codec == CompressionCodec.BROTLI || codec == CompressionCodec.LZO) {
+      throw FreshetException.notImplemented("Parquet compressed with " + codec);
     }
   }
 
