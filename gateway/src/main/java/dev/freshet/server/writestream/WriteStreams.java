@@ -15,14 +15,17 @@ import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.Entity;
+import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -121,7 +124,11 @@ public final class WriteStreams {
       Entity.Table table, StoredStream stream, List<TableWrite.Rows> rows, long count) {
     var staging = new Staging(segments, table);
     List<DataFile> before = stream.state().staged();
-    List<DataFile> after = staging.append(before, rows);
+    List<DataFile> after =
+        unlessOvertaken(table, Set.of(stream), () -> staging.append(before, rows));
+    if (after == null) {
+      return false;
+    }
     boolean done =
         replace(table, stream, stream.state().plusStaged(count, after, table.layout(), now()));
     staging.discard(done ? before : after, done ? after : before);
@@ -146,35 +153,71 @@ public final class WriteStreams {
   }
 
   /// Adds each stream's staged rows, up to the offset given for it, to the table in one commit.
+  /// Appends may go on meanwhile.
   ///
   /// @return the time of the commit, or nothing where other methods return false
   public Optional<Instant> publish(Entity.Table table, Map<StoredStream, Long> ends) {
     var staging = new Staging(segments, table);
-    List<DataFile> files = staging.rewrite(ends);
-    Optional<Instant> committed =
-        catalog.update(
-            table.name().dataset(),
-            transaction -> {
-              if (!transaction.table(table.id()).layout().equals(table.layout())
-                  || !ends.keySet().stream().allMatch(stream -> stream.isCurrent(transaction))) {
-                return Optional.empty();
-              }
-              long time = transaction.timeMillis();
-              transaction.append(table.id(), files);
-              ends.forEach(
-                  (stream, end) ->
-                      stream.become(stream.state().visibleUpTo(end, time), transaction));
-              return Optional.of(Instant.ofEpochMilli(time));
-            });
-    if (committed.isEmpty()) {
-      staging.discard(files, List.of());
-    } else {
-      ends.forEach(
-          (stream, end) ->
-              staging.discard(
-                  stream.state().staged(), stream.state().visibleUpTo(end, now()).staged()));
+    List<DataFile> files = unlessOvertaken(table, ends.keySet(), () -> staging.rewrite(ends));
+    if (files == null) {
+      return Optional.empty();
     }
-    return committed;
+    Published published =
+        catalog.update(
+            table.name().dataset(), transaction -> publish(transaction, table, ends, files));
+    staging.discard(published == null ? files : published.spent(), List.of());
+    return Optional.ofNullable(published).map(Published::time);
+  }
+
+  /// A commit, and the staged files that it has made needless.
+  private record Published(Instant time, List<DataFile> spent) {}
+
+  private static @Nullable Published publish(
+      Transaction transaction,
+      Entity.Table table,
+      Map<StoredStream, Long> ends,
+      List<DataFile> files) {
+    Map<StoredStream, Long> current = new HashMap<>();
+    ends.forEach(
+        (seen, end) ->
+            transaction
+                .position(seen.sender())
+                .map(position -> StoredStream.of(seen.sender(), position))
+                .filter(
+                    it ->
+                        it.state().visible() == seen.state().visible()
+                            && it.state().phase() != Phase.COMMITTED)
+                .ifPresent(it -> current.put(it, end)));
+    if (current.size() < ends.size()
+        || !transaction.table(table.id()).layout().equals(table.layout())) {
+      return null;
+    }
+    transaction.append(table.id(), files);
+    List<DataFile> spent = new ArrayList<>();
+    current.forEach(
+        (stream, end) -> {
+          StreamState next = stream.state().visibleUpTo(end, transaction.timeMillis());
+          stream.become(next, transaction);
+          stream.state().staged().stream()
+              .filter(file -> !next.staged().contains(file))
+              .forEach(spent::add);
+        });
+    return new Published(Instant.ofEpochMilli(transaction.timeMillis()), spent);
+  }
+
+  /// Runs work that reads staged files. Null if it failed after another call had changed one of the
+  /// streams, which may have deleted them.
+  private @Nullable List<DataFile> unlessOvertaken(
+      Entity.Table table, Set<StoredStream> streams, Supplier<List<DataFile>> work) {
+    try {
+      return work.get();
+    } catch (UncheckedIOException | FreshetException failure) {
+      Map<String, SenderPosition> positions = changes.dataset(table.name().dataset()).positions();
+      if (streams.stream().allMatch(it -> it.position().equals(positions.get(it.sender())))) {
+        throw failure;
+      }
+      return null;
+    }
   }
 
   private long now() {

@@ -36,6 +36,7 @@ public final class StorageApi {
             http -> {
               String type = http.request().getHeader(HttpHeaders.CONTENT_TYPE);
               if (http.request().version() == HttpVersion.HTTP_2
+                  && http.normalizedPath().lastIndexOf('/') > 0
                   && ("application/grpc".equals(type) || "application/grpc+proto".equals(type))) {
                 server(eventLoop).handle(http.request());
               } else {

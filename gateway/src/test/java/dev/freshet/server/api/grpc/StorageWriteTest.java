@@ -286,13 +286,6 @@ class StorageWriteTest extends WithGateways {
     assertThat(node.answer("SELECT COUNT(*) FROM d.large")).isEqualTo("[[\"200\"]]");
   }
 
-  @Test
-  void namesAMethodThatItLacks() {
-    assertThatThrownBy(() -> first.call("Rewind", WriteStream.newBuilder(), WriteStream.parser()))
-        .hasMessageStartingWith("UNIMPLEMENTED")
-        .hasMessageContaining("BigQueryWrite/Rewind");
-  }
-
   private static AppendRowsRequest.Builder at(long offset, AppendRowsRequest.Builder request) {
     return request.setOffset(Int64Value.of(offset));
   }

@@ -13,7 +13,7 @@ abstract class WithGateways {
   static StorageClient first;
   static StorageClient second;
   private static TestNode other;
-  private static Vertx vertx;
+  static Vertx vertx;
 
   @BeforeAll
   static void start(@TempDir Path store) {
