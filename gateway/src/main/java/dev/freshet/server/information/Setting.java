@@ -60,6 +60,10 @@ record Setting(String name, String type, String value) {
               "default_rounding_mode",
               "STRING",
               SqlText.string(ColumnRounding.values()[(int) value].name()));
+      case ENABLE_REFRESH, ALLOW_NON_INCREMENTAL_DEFINITION ->
+          new Setting(option.name().toLowerCase(Locale.ROOT), "BOOL", Boolean.toString(value != 0));
+      case REFRESH_INTERVAL_MILLIS ->
+          new Setting("refresh_interval_minutes", "FLOAT64", Double.toString(value / 60_000.0));
       case RETENTION_SECONDS -> new Setting("retention_seconds", "INT64", Long.toString(value));
     };
   }

@@ -91,7 +91,8 @@ record AlterationBinder(Analysis analysis) {
         view.defaultDataset(),
         metadata,
         view.namesColumns(),
-        view.times());
+        view.times(),
+        view.materialized());
   }
 
   private Entity alterTable(Entity.Table table, List<Action> actions) {

@@ -8,7 +8,9 @@ import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.Field;
 import dev.freshet.storage.table.Layout;
 import dev.freshet.storage.table.Metadata;
+import dev.freshet.storage.table.Origin;
 import dev.freshet.storage.table.Positions;
+import dev.freshet.storage.table.Routine;
 import dev.freshet.storage.table.Times;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +30,8 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(value = Change.Append.class, name = "append"),
   @JsonSubTypes.Type(value = Change.Edit.class, name = "edit"),
   @JsonSubTypes.Type(value = Change.Truncate.class, name = "truncate"),
+  @JsonSubTypes.Type(value = Change.SetOrigin.class, name = "setOrigin"),
+  @JsonSubTypes.Type(value = Change.SetRoutine.class, name = "setRoutine"),
   @JsonSubTypes.Type(value = Change.SetPosition.class, name = "setPosition"),
   @JsonSubTypes.Type(value = Change.SetHorizon.class, name = "setHorizon")
 })
@@ -68,7 +72,8 @@ sealed interface Change {
       @Nullable DatasetName defaultDataset,
       Metadata metadata,
       boolean namesColumns,
-      @Nullable Times times)
+      @Nullable Times times,
+      @Nullable Layout materialized)
       implements Change {
     static CreateView of(Entity.View view) {
       return new CreateView(
@@ -78,7 +83,8 @@ sealed interface Change {
           view.defaultDataset(),
           view.metadata(),
           view.namesColumns(),
-          view.times());
+          view.times(),
+          view.materialized());
     }
   }
 
@@ -100,6 +106,12 @@ sealed interface Change {
       implements Change {}
 
   record Truncate(String tableId) implements Change {}
+
+  /// Marks a table that has just been filled as a clone or a snapshot.
+  record SetOrigin(String tableId, Origin origin) implements Change {}
+
+  /// A null routine drops the one of that name.
+  record SetRoutine(String name, @Nullable Routine routine) implements Change {}
 
   /// A null position forgets the sender.
   record SetPosition(String sender, @Nullable SenderPosition position) implements Change {}

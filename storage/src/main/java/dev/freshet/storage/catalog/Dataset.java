@@ -5,6 +5,7 @@ import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.Metadata;
 import dev.freshet.storage.table.Option;
+import dev.freshet.storage.table.Routine;
 import dev.freshet.storage.table.Times;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,6 +28,7 @@ public final class Dataset {
       @Nullable Metadata metadata,
       Times times,
       SortedMap<String, Entity> entities,
+      SortedMap<String, Routine> routines,
       Map<String, SenderPosition> positions,
       Horizon horizon) {
     Optional<Entity.Table> tableWithId(String id) {
@@ -58,7 +60,8 @@ public final class Dataset {
 
   /// The version before the first commit.
   static Dataset empty(DatasetName name) {
-    Contents nothing = new Contents(null, Times.NONE, new TreeMap<>(), Map.of(), Horizon.NONE);
+    Contents nothing =
+        new Contents(null, Times.NONE, new TreeMap<>(), new TreeMap<>(), Map.of(), Horizon.NONE);
     return new Dataset(name, 0, 0, nothing, List.of());
   }
 
@@ -104,6 +107,22 @@ public final class Dataset {
     return contents.entities().values().stream()
         .flatMap(it -> it instanceof Entity.Table table ? Stream.of(table) : Stream.empty())
         .toList();
+  }
+
+  public Optional<Routine> routine(String routine) {
+    return Optional.ofNullable(contents.routines().get(routine));
+  }
+
+  /// By name.
+  public List<Routine> routines() {
+    return List.copyOf(contents.routines().values());
+  }
+
+  /// This version as `work` would leave it, under the same number. Nothing is committed.
+  public Dataset preview(Consumer<Transaction> work) {
+    var transaction = new Transaction(this, timeMillis, _ -> Optional.of(List.of()));
+    work.accept(transaction);
+    return new Dataset(name, version, timeMillis, transaction.draft().contents(), recentIds);
   }
 
   /// How far each sender has got, by its name.
@@ -183,6 +202,12 @@ public final class Dataset {
             case Entity.View view -> Change.CreateView.of(view);
           });
     }
+    for (Entity.Table table : tables()) {
+      if (table.origin() != null) {
+        changes.add(new Change.SetOrigin(table.id(), table.origin()));
+      }
+    }
+    contents.routines().forEach((key, routine) -> changes.add(new Change.SetRoutine(key, routine)));
     positions().forEach((sender, at) -> changes.add(new Change.SetPosition(sender, at)));
     changes.add(new Change.SetHorizon(horizon()));
     List<String> earlierIds = recentIds.subList(0, recentIds.size() - 1);

@@ -8,6 +8,7 @@ import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.Metadata;
 import dev.freshet.storage.table.Positions;
+import dev.freshet.storage.table.Routine;
 import dev.freshet.storage.table.Times;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,6 +25,7 @@ final class Draft {
   private final DatasetName name;
   private final long timeMillis;
   private final SortedMap<String, Entity> entities;
+  private final SortedMap<String, Routine> routines;
   private final Map<String, SenderPosition> positions;
   private final List<TableChange> effects = new ArrayList<>();
   private @Nullable Metadata metadata;
@@ -34,6 +36,7 @@ final class Draft {
     this.name = base.name();
     this.timeMillis = timeMillis;
     this.entities = new TreeMap<>(base.contents().entities());
+    this.routines = new TreeMap<>(base.contents().routines());
     this.positions = new HashMap<>(base.positions());
     this.metadata = base.contents().metadata();
     this.times = base.times();
@@ -53,6 +56,7 @@ final class Draft {
       case Change.DropDataset _ -> {
         metadata = null;
         positions.clear();
+        routines.clear();
         List.copyOf(entities.keySet()).forEach(this::drop);
       }
       case Change.CreateTable create -> createTable(create);
@@ -70,6 +74,8 @@ final class Draft {
         modify(table(tableId).withFiles(List.of(), Map.of()));
         effects.add(new TableChange.Reset(tableId));
       }
+      case Change.SetOrigin set -> put(table(set.tableId()).withOrigin(set.origin()));
+      case Change.SetRoutine set -> routines.compute(set.name(), (_, _) -> set.routine());
       case Change.SetPosition set -> positions.compute(set.sender(), (_, _) -> set.position());
       case Change.SetHorizon set -> horizon = set.horizon();
     }
@@ -77,7 +83,7 @@ final class Draft {
 
   /// A live view, which the next change alters.
   Dataset.Contents contents() {
-    return new Dataset.Contents(metadata, times, entities, positions, horizon);
+    return new Dataset.Contents(metadata, times, entities, routines, positions, horizon);
   }
 
   List<TableChange> effects() {
@@ -93,7 +99,8 @@ final class Draft {
             create.metadata(),
             create.files(),
             Masks.byFile(create.files(), create.masks()),
-            orNow(create.times())));
+            orNow(create.times()),
+            null));
     effects.add(new TableChange.Reset(create.id()));
   }
 
@@ -106,7 +113,8 @@ final class Draft {
             create.defaultDataset(),
             create.metadata(),
             create.namesColumns(),
-            orNow(create.times())));
+            orNow(create.times()),
+            create.materialized()));
   }
 
   private void alter(Change.Alter alter) {

@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 public final class Names {
   private static final Pattern PROJECT = Pattern.compile("[\\w.:-]{1,1024}");
   private static final Pattern DATASET = Pattern.compile("\\w{1,1024}");
+  private static final Pattern ROUTINE = Pattern.compile("\\w{1,256}");
   private static final Pattern TABLE =
       Pattern.compile("[\\p{L}\\p{M}\\p{N}\\p{Pc}\\p{Pd}\\p{Zs}]+");
   private static final int MAX_TABLE_BYTES = 1024;
@@ -42,6 +43,12 @@ public final class Names {
           "table ID",
           name,
           "use up to 1024 bytes of letters, digits, underscores, dashes and spaces");
+    }
+  }
+
+  static void checkRoutine(String name) {
+    if (!ROUTINE.matcher(name).matches()) {
+      throw invalid("routine ID", name, "use up to 256 letters, digits and underscores");
     }
   }
 

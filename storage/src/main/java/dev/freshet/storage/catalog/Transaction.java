@@ -10,7 +10,10 @@ import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.Layout;
 import dev.freshet.storage.table.Metadata;
+import dev.freshet.storage.table.Option;
+import dev.freshet.storage.table.Origin;
 import dev.freshet.storage.table.Positions;
+import dev.freshet.storage.table.Routine;
 import dev.freshet.storage.table.StoreKeys;
 import dev.freshet.storage.table.Times;
 import java.util.ArrayList;
@@ -106,7 +109,8 @@ public final class Transaction {
   /// Drops the dataset, which must be empty unless `cascade`.
   public void dropDataset(boolean cascade) {
     requireDataset();
-    if (!cascade && !draft.contents().entities().isEmpty()) {
+    if (!cascade
+        && !(draft.contents().entities().isEmpty() && draft.contents().routines().isEmpty())) {
       throw new FreshetException(Reason.RESOURCE_IN_USE, "Dataset " + name + " is still in use");
     }
     add(new Change.DropDataset());
@@ -145,6 +149,42 @@ public final class Transaction {
     putView(view, Options.checked(view.metadata()), old.times().modifiedAt(timeMillis));
   }
 
+  /// Marks a table that has just been filled. A snapshot can then change only its name and options.
+  public void setOrigin(String tableId, Origin origin) {
+    Entity.Table table = table(tableId).writable();
+    if (origin.kind() == Origin.Kind.SNAPSHOT) {
+      setMetadata(
+          table.name().table(), table.metadata().with(Option.PARTITION_EXPIRATION_MILLIS, null));
+    }
+    add(new Change.SetOrigin(tableId, origin));
+  }
+
+  public Optional<Routine> routine(String routine) {
+    return Optional.ofNullable(draft.contents().routines().get(routine));
+  }
+
+  /// Creates or replaces a routine, and returns it with its times. It is new unless it has some.
+  public Routine putRoutine(Routine routine) {
+    requireDataset();
+    Names.checkRoutine(routine.name().table());
+    Times old = routine.times();
+    Routine stored =
+        routine.with(
+            old.equals(Times.NONE)
+                ? new Times(timeMillis, timeMillis)
+                : old.modifiedAt(timeMillis));
+    add(new Change.SetRoutine(routine.name().table(), stored));
+    return stored;
+  }
+
+  public void dropRoutine(String routine) {
+    requireDataset();
+    if (routine(routine).isEmpty()) {
+      throw Routine.notFound(name.table(routine));
+    }
+    add(new Change.SetRoutine(routine, null));
+  }
+
   /// Drops a table or a view.
   public void drop(String entity) {
     require(entity);
@@ -159,14 +199,17 @@ public final class Transaction {
 
   /// Sets the metadata of a table or a view.
   public void setMetadata(String entity, Metadata metadata) {
-    require(entity);
+    if (require(entity) instanceof Entity.Table table
+        && metadata.option(Option.PARTITION_EXPIRATION_MILLIS).isPresent()) {
+      table.writable();
+    }
     add(new Change.Alter(entity, entity, Options.checked(metadata)));
   }
 
   /// Takes effect at once, and rewrites nothing. The caller sees to it that old files can be read
   /// under the new layout, or truncates the table first.
   public void setLayout(String tableId, Layout layout) {
-    Entity.Table table = table(tableId);
+    Entity.Table table = table(tableId).writable();
     Layout next = ColumnRounding.fillIn(layout, table.metadata(), table.layout().nextColumnId());
     add(new Change.SetLayout(tableId, Layouts.succeeding(table, next)));
     if (!layout.primaryKey().equals(table.layout().primaryKey())) {
@@ -179,7 +222,7 @@ public final class Transaction {
 
   /// Removes every row and tombstone.
   public void truncate(String tableId) {
-    table(tableId);
+    table(tableId).writable();
     add(new Change.Truncate(tableId));
   }
 
@@ -192,7 +235,7 @@ public final class Transaction {
   ///
   /// @throws Conflict if the table's layout has changed so that they do not fit
   public void append(String tableId, Layout writtenUnder, List<DataFile> files) {
-    Layouts.requireFit(writtenUnder, table(tableId));
+    Layouts.requireFit(writtenUnder, table(tableId).writable());
     requireNotAbandoned(files);
     if (!files.isEmpty()) {
       add(new Change.Append(tableId, List.copyOf(files)));
@@ -204,7 +247,7 @@ public final class Transaction {
   ///
   /// @throws Conflict if the table has one of those files already: such rows must be copied
   public void share(String tableId, Entity.Table source, long version) {
-    Entity.Table table = table(tableId);
+    Entity.Table table = table(tableId).writable();
     if (!source.name().dataset().equals(name)) {
       throw new IllegalArgumentException(source.name() + " is not in " + name);
     }
@@ -229,7 +272,7 @@ public final class Transaction {
   ///
   /// @throws Conflict if one is deleted already, or has moved to another file
   public void delete(String tableId, Map<DataFile, Positions> positions) {
-    Entity.Table table = table(tableId);
+    Entity.Table table = table(tableId).writable();
     Set<DataFile> present = new HashSet<>(table.files());
     positions.forEach(
         (file, deleted) -> {
@@ -250,7 +293,7 @@ public final class Transaction {
   ///
   /// @throws Conflict if the table's layout has changed
   public void move(String tableId, Move move) {
-    Entity.Table table = table(tableId);
+    Entity.Table table = table(tableId).writable();
     if (!move.writtenUnder().equals(table.layout())) {
       throw new Conflict("The schema of " + table.name() + " was changed during a rewrite");
     }

@@ -20,7 +20,7 @@ public sealed interface TableWrite {
     return switch (dataset.find(table).orElse(null)) {
       case Entity.Table bare when bare.layout().columns().isEmpty() ->
           throw FreshetException.invalid("Table " + name + " does not have a schema");
-      case Entity.Table found -> found;
+      case Entity.Table found -> found.writable();
       case Entity.View _ -> throw FreshetException.invalid("Cannot write rows to the view " + name);
       case null -> throw new FreshetException(Reason.NOT_FOUND, "Not found: Table " + name);
     };

@@ -1,6 +1,8 @@
 package dev.freshet.storage.table;
 
+import dev.freshet.storage.error.FreshetException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +14,33 @@ public sealed interface Entity {
 
   Times times();
 
+  default Kind kind() {
+    return switch (this) {
+      case Table table -> table.isSnapshot() ? Kind.SNAPSHOT_TABLE : Kind.TABLE;
+      case View view -> view.materialized() == null ? Kind.VIEW : Kind.MATERIALIZED_VIEW;
+    };
+  }
+
+  /// Refuses a statement that would `verb` another kind of thing.
+  default void require(Kind kind, String verb) {
+    if (kind() != kind) {
+      throw FreshetException.invalid(
+          "Cannot %s %s: it is a %s, not a %s".formatted(verb, name(), kind().noun(), kind.noun()));
+    }
+  }
+
+  /// What statements call it. A clone is a table.
+  enum Kind {
+    TABLE,
+    SNAPSHOT_TABLE,
+    VIEW,
+    MATERIALIZED_VIEW;
+
+    private String noun() {
+      return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
+  }
+
   /// The same thing under another name, or with other notes.
   Entity with(TableName name, Metadata metadata, Times times);
 
@@ -19,6 +48,7 @@ public sealed interface Entity {
   ///
   /// @param masks the deleted positions of the files that have any. A file with nothing else left
   ///   is no longer among `files`.
+  /// @param origin for a clone or a snapshot
   record Table(
       String id,
       TableName name,
@@ -26,7 +56,8 @@ public sealed interface Entity {
       Metadata metadata,
       List<DataFile> files,
       Map<DataFile, Positions> masks,
-      Times times)
+      Times times,
+      @Nullable Origin origin)
       implements Entity {
     public Table {
       files = List.copyOf(files);
@@ -35,7 +66,23 @@ public sealed interface Entity {
 
     public Table(
         String id, TableName name, Layout layout, Metadata metadata, List<DataFile> files) {
-      this(id, name, layout, metadata, files, Map.of(), Times.NONE);
+      this(id, name, layout, metadata, files, Map.of(), Times.NONE, null);
+    }
+
+    public boolean isSnapshot() {
+      return origin != null && origin.kind() == Origin.Kind.SNAPSHOT;
+    }
+
+    /// This table, unless its rows and columns may not change.
+    public Table writable() {
+      if (isSnapshot()) {
+        throw FreshetException.invalid("Cannot change " + name + ", which is a snapshot");
+      }
+      return this;
+    }
+
+    public Table withOrigin(Origin origin) {
+      return new Table(id, name, layout, metadata, files, masks, times, origin);
     }
 
     public Positions deleted(DataFile file) {
@@ -49,21 +96,23 @@ public sealed interface Entity {
 
     @Override
     public Table with(TableName name, Metadata metadata, Times times) {
-      return new Table(id, name, layout, metadata, files, masks, times);
+      return new Table(id, name, layout, metadata, files, masks, times, origin);
     }
 
     public Table withLayout(Layout layout) {
-      return new Table(id, name, layout, metadata, files, masks, times);
+      return new Table(id, name, layout, metadata, files, masks, times, origin);
     }
 
     public Table withFiles(List<DataFile> files, Map<DataFile, Positions> masks) {
-      return new Table(id, name, layout, metadata, files, masks, times);
+      return new Table(id, name, layout, metadata, files, masks, times, origin);
     }
   }
 
   /// A stored query, with the dataset that its unqualified names were written against.
   ///
   /// @param namesColumns whether the names in `fields` replace those that the query gives
+  /// @param materialized for a materialized view, the partitioning and clustering that it declares.
+  ///   They are only reported back, since it stores no rows.
   record View(
       TableName name,
       String sql,
@@ -71,7 +120,8 @@ public sealed interface Entity {
       @Nullable DatasetName defaultDataset,
       Metadata metadata,
       boolean namesColumns,
-      Times times)
+      Times times,
+      @Nullable Layout materialized)
       implements Entity {
     public View {
       fields = List.copyOf(fields);
@@ -84,12 +134,17 @@ public sealed interface Entity {
         @Nullable DatasetName defaultDataset,
         Metadata metadata,
         boolean namesColumns) {
-      this(name, sql, fields, defaultDataset, metadata, namesColumns, Times.NONE);
+      this(name, sql, fields, defaultDataset, metadata, namesColumns, Times.NONE, null);
+    }
+
+    public View withMaterialized(@Nullable Layout layout) {
+      return new View(name, sql, fields, defaultDataset, metadata, namesColumns, times, layout);
     }
 
     @Override
     public View with(TableName name, Metadata metadata, Times times) {
-      return new View(name, sql, fields, defaultDataset, metadata, namesColumns, times);
+      return new View(
+          name, sql, fields, defaultDataset, metadata, namesColumns, times, materialized);
     }
   }
 }

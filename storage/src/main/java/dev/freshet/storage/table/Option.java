@@ -17,5 +17,10 @@ public enum Option {
   /// A dataset's retention window, which takes precedence over the hours.
   RETENTION_SECONDS,
   /// The [ColumnRounding] of a dataset's new tables, or of a table's new columns.
-  DEFAULT_ROUNDING_MODE
+  DEFAULT_ROUNDING_MODE,
+  /// 1 or 0. This and the next two are a materialized view's, and are only reported back.
+  ENABLE_REFRESH,
+  REFRESH_INTERVAL_MILLIS,
+  /// 1 or 0.
+  ALLOW_NON_INCREMENTAL_DEFINITION
 }

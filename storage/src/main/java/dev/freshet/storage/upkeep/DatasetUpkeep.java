@@ -92,7 +92,11 @@ final class DatasetUpkeep {
         Math.clamp(millis, SOONEST_CLEAN_UP.toMillis(), LATEST_CLEAN_UP.toMillis()));
   }
 
+  /// A snapshot stays as it was made, and so goes on sharing its files.
   private static List<Entity.Table> tables(Optional<Dataset> dataset) {
-    return dataset.map(Dataset::tables).orElse(List.of());
+    return dataset.stream()
+        .flatMap(it -> it.tables().stream())
+        .filter(it -> !it.isSnapshot())
+        .toList();
   }
 }

@@ -19,10 +19,13 @@ import dev.freshet.storage.table.HiddenColumns;
 import dev.freshet.storage.table.Layout;
 import dev.freshet.storage.table.Metadata;
 import dev.freshet.storage.table.Option;
+import dev.freshet.storage.table.Origin;
 import dev.freshet.storage.table.Partitioning;
 import dev.freshet.storage.table.Positions;
+import dev.freshet.storage.table.Routine;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.table.Times;
+import dev.freshet.storage.type.ArrayType;
 import dev.freshet.storage.type.Bytes;
 import dev.freshet.storage.type.Interval;
 import dev.freshet.storage.type.JsonValue;
@@ -83,6 +86,21 @@ final class VersionTwoStore {
       List.of(HiddenColumns.SEQUENCE, HiddenColumns.TOMBSTONE_TIME);
   private static final List<TableColumn> OF_EVENTS = List.of(HiddenColumns.INGESTION_TIME);
 
+  private static final Origin ORIGIN =
+      new Origin(Origin.Kind.SNAPSHOT, DATASET.table("orders"), START.toEpochMilli());
+  private static final Entity.View TOTALS =
+      new Entity.View(
+              DATASET.table("totals"),
+              "SELECT * FROM orders",
+              List.of(AMOUNT),
+              DATASET,
+              Metadata.NONE
+                  .with(Option.ENABLE_REFRESH, 0L)
+                  .with(Option.REFRESH_INTERVAL_MILLIS, 60_000L)
+                  .with(Option.ALLOW_NON_INCREMENTAL_DEFINITION, 1L),
+              false)
+          .withMaterialized(ORDERS);
+
   private VersionTwoStore() {}
 
   static void write(BlobStore store) {
@@ -99,6 +117,11 @@ final class VersionTwoStore {
           t.delete(id, Map.of(file, Positions.of(0)));
           t.setPosition("postgres", POSITION);
           t.setPosition("finished", POSITION);
+          String saved = t.createTable("order_snapshot", ORDERS, Metadata.NONE).id();
+          t.share(saved, t.table(id), 0);
+          t.setOrigin(saved, ORIGIN);
+          t.createView(TOTALS);
+          Stream.of(Routine.Kind.values()).forEach(kind -> t.putRoutine(routine(kind)));
           t.createTable("log", EVENTS, Metadata.NONE);
           t.append(table(t, "log").id(), List.of(event(store, 1)));
         });
@@ -117,6 +140,7 @@ final class VersionTwoStore {
           t.setLayout(table(t, "events").id(), WIDENED);
           t.setDatasetMetadata(SHOP_LATER);
           t.removePosition("finished");
+          t.dropRoutine("PROCEDURE");
         });
   }
 
@@ -130,7 +154,19 @@ final class VersionTwoStore {
     assertThat(dataset.positions()).isEqualTo(Map.of("postgres", POSITION));
     assertThat(dataset.tables())
         .extracting(it -> it.name().table())
-        .containsExactly("events", "orders");
+        .containsExactly("events", "order_snapshot", "orders");
+
+    Times atStart = new Times(START.toEpochMilli(), START.toEpochMilli());
+    Entity.Table snapshot = dataset.tables().get(1);
+    assertThat(snapshot.origin()).isEqualTo(ORIGIN);
+    assertThat(read(store, snapshot, OF_CHANGES))
+        .containsExactly(order(2), order(3), order(4), tombstone());
+    assertThat(dataset.find("totals"))
+        .contains(TOTALS.with(TOTALS.name(), TOTALS.metadata(), atStart));
+    assertThat(dataset.routines())
+        .containsExactly(
+            routine(Routine.Kind.SCALAR_FUNCTION).with(atStart),
+            routine(Routine.Kind.TABLE_VALUED_FUNCTION).with(atStart));
 
     Entity.Table orders = dataset.tables().getLast();
     assertThat(orders.layout()).isEqualTo(ORDERS);
@@ -153,6 +189,23 @@ final class VersionTwoStore {
     assertThat(read(store, before.tables().getLast(), OF_CHANGES))
         .containsExactly(order(2), order(3), order(4), tombstone());
     assertThat(Sequences.parse("A/2")).isEqualTo(sequence(2));
+  }
+
+  private static Routine routine(Routine.Kind kind) {
+    List<Routine.Parameter> parameters =
+        List.of(
+            new Routine.Parameter("any", null, null),
+            new Routine.Parameter("days", new ArrayType(ScalarType.DATE), Routine.Mode.INOUT));
+    return new Routine(
+        DATASET.table(kind.name()),
+        kind,
+        parameters,
+        ScalarType.INT64,
+        List.of(AMOUNT),
+        "1",
+        DATASET,
+        "One",
+        Times.NONE);
   }
 
   private static List<List<Object>> orders(int... ids) {
