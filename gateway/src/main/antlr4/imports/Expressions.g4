@@ -8,6 +8,8 @@ test
     : operator=('=' | '!=' | '<>' | '<' | '<=' | '>' | '>=') arithmetic                # comparison
     | NOT? BETWEEN arithmetic AND arithmetic                                           # between
     | NOT? LIKE arithmetic                                                             # like
+    | NOT? LIKE (ANY | SOME | ALL)
+      (UNNEST '(' expression ')' | '(' query ')' | '(' expressions ')')                # quantifiedLike
     | NOT? IN (UNNEST '(' expression ')' | '(' query ')' | '(' expressions ')')        # in
     | IS NOT? (NULL | UNKNOWN | TRUE | FALSE | DISTINCT FROM arithmetic)               # is
     ;
@@ -16,7 +18,7 @@ test
 arithmetic: operand (binaryOperator operand)*;
 binaryOperator: '*' | '/' | '||' | '+' | '-' | '<<' | '>' '>' | '&' | '^' | '|';
 operand: signs+=('+' | '-' | '~')* primary suffix*;
-suffix: '.' word | '[' expression ']' | arguments;
+suffix: '.' word | '[' expression ']' | arguments (OVER window)?;
 
 primary
     : value=(NULL | TRUE | FALSE | INTEGER | FLOAT)                              # simpleLiteral
@@ -32,6 +34,7 @@ primary
     | (ARRAY ('<' type '>')?)? '[' expressions? ']'                              # array
     | (STRUCT | structType) '(' (structArgument (',' structArgument)*)? ')'      # struct
     | (ARRAY | EXISTS)? '(' query ')'                                            # subquery
+    | WITH '(' (identifier AS expression ',')+ expression ')'                    # variables
     | '(' expressions ')'                                                        # parenthesized
     ;
 

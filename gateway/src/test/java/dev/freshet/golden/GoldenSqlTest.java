@@ -8,6 +8,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.freshet.engine.function.Chapter;
 import dev.freshet.engine.function.aggregate.AggregateFunctions;
+import dev.freshet.engine.window.WindowFunction;
+import dev.freshet.sql.relation.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -96,8 +98,9 @@ record GoldenSqlTest(Mode mode) {
   }
 
   @Test
-  void theManualsExamplesOfAggregatesHold() throws Exception {
-    for (Chapter.Entry entry : AggregateFunctions.chapter().entries()) {
+  void theManualsExamplesOfAggregatesAndWindowsHold() throws Exception {
+    for (Chapter.Entry entry :
+        Lists.concat(AggregateFunctions.chapter().entries(), WindowFunction.chapter().entries())) {
       Reply example = send("SELECT " + entry.example());
       Reply result = send("SELECT " + entry.result());
       assertThat(example.rows()).as(entry.usage()).hasSize(1).isEqualTo(result.rows());

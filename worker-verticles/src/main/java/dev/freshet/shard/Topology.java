@@ -161,7 +161,13 @@ public record Topology(
     return switch (step) {
       case Step.Filter _, Step.Project _, Step.Unnest _ -> true;
       case Step.Join join -> !join.kind().emitsBuildRows() && isWholeOnEachNode(join.build());
-      case Step.Aggregate _, Step.Sort _, Step.Limit _, Step.Write _, Step.Export _ -> false;
+      case Step.Aggregate _,
+          Step.Sort _,
+          Step.Window _,
+          Step.Limit _,
+          Step.Write _,
+          Step.Export _ ->
+          false;
     };
   }
 }

@@ -20,11 +20,40 @@ import java.util.Locale;
 /// Binds a call of an aggregate function, with its modifiers, to the column that will hold it.
 record AggregateBinder(ExpressionBinder binder) {
   Expr call(String name, FunctionCall call) {
-    String shown = name.toUpperCase(Locale.ROOT);
+    Measures measures = measures(name);
+    Measures.Use use = use(name, call);
+    WindowCalls windows = binder.windows();
+    if (windows != null) {
+      use.inputs()
+          .forEach(input -> windows.refuseIn(input, "the arguments of an aggregate function"));
+    }
+    return binder.mention(measures.add(use.aggregation(), use.inputs()), call.position());
+  }
+
+  Expr grouping(FunctionCall call) {
+    Measures measures = measures("grouping");
+    if (call.arguments().size() != 1 || !call.modifiers().equals(Modifiers.NONE)) {
+      throw invalidQuery("GROUPING takes exactly one argument, with no modifiers");
+    }
+    return binder.mention(
+        measures.grouping(binder.bind(call.arguments().getFirst()).expr()), call.position());
+  }
+
+  private Measures measures(String name) {
     Measures measures = binder.measures();
     if (measures == null) {
-      throw invalidQuery("Aggregate function " + shown + " not allowed in " + binder.clause());
+      throw invalidQuery(
+          "Aggregate function "
+              + name.toUpperCase(Locale.ROOT)
+              + " not allowed in "
+              + binder.clause());
     }
+    return measures;
+  }
+
+  /// The call and its inputs, whether it is over groups or over a window.
+  Measures.Use use(String name, FunctionCall call) {
+    String shown = name.toUpperCase(Locale.ROOT);
     Modifiers modifiers = call.modifiers();
     checkForm(name, call);
     Overloads.Match match =
@@ -56,7 +85,7 @@ record AggregateBinder(ExpressionBinder binder) {
             limit == null ? Long.MAX_VALUE : QueryBinder.count(binder.analysis(), limit, "LIMIT"));
     // Making an accumulator rejects the modifiers that the function does not take.
     var _ = AggregateFunctions.create(aggregation);
-    return binder.mention(measures.add(aggregation, inputs), call.position());
+    return new Measures.Use(aggregation, inputs);
   }
 
   private static void checkForm(String name, FunctionCall call) {

@@ -15,6 +15,7 @@ import dev.freshet.engine.function.scalar.ScalarFunctions;
 import dev.freshet.engine.plan.Expr;
 import dev.freshet.engine.plan.Expr.Call;
 import dev.freshet.engine.plan.Expr.Literal;
+import dev.freshet.engine.window.WindowFunction;
 import dev.freshet.sql.syntax.SqlExpression;
 import dev.freshet.sql.syntax.SqlExpression.Extract;
 import dev.freshet.sql.syntax.SqlExpression.FunctionCall;
@@ -45,6 +46,13 @@ record CallBinder(ExpressionBinder binder) {
     String name = written.toLowerCase(Locale.ROOT);
     boolean safe = name.startsWith("safe.");
     name = safe ? name.substring("safe.".length()) : name;
+    if (WindowFunction.named(name).isPresent()) {
+      throw invalidQuery(
+          "Analytic function " + upper(name) + " cannot be called without an OVER clause");
+    }
+    if (name.equals("grouping")) {
+      return new AggregateBinder(binder).grouping(call);
+    }
     if (AggregateFunctions.names().contains(name)) {
       if (safe) {
         throw notImplemented("SAFE. before an aggregate function");

@@ -63,10 +63,33 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param clause as errors name it, such as `WHERE clause`
 /// @param measures where aggregates go, or nothing if the clause allows none
+/// @param windows the same for window functions
 record ExpressionBinder(
-    Analysis analysis, Scope scope, Deferred deferred, String clause, @Nullable Measures measures) {
+    Analysis analysis,
+    Scope scope,
+    Deferred deferred,
+    String clause,
+    @Nullable Measures measures,
+    @Nullable WindowCalls windows) {
   private static final Set<String> CALLED_WITHOUT_PARENTHESES =
       Set.of("current_date", "current_time", "current_datetime", "current_timestamp");
+
+  ExpressionBinder(
+      Analysis analysis,
+      Scope scope,
+      Deferred deferred,
+      String clause,
+      @Nullable Measures measures) {
+    this(analysis, scope, deferred, clause, measures, null);
+  }
+
+  ExpressionBinder with(WindowCalls allowed) {
+    return new ExpressionBinder(analysis, scope, deferred, clause, measures, allowed);
+  }
+
+  ExpressionBinder in(Scope names) {
+    return new ExpressionBinder(analysis, names, deferred, clause, measures, windows);
+  }
 
   /// The value of an expression that may name no column, such as a LIMIT or an option.
   static @Nullable Object constant(
@@ -175,6 +198,9 @@ record ExpressionBinder(
       case Operation operation -> new OperatorBinder(this).operation(operation);
       case CaseExpression choice -> fixed(new ConditionalBinder(this).caseExpression(choice));
       case FunctionCall call -> called(new CallBinder(this).call(call));
+      case SqlExpression.Over over -> fixed(new WindowBinder(this).bind(over));
+      case SqlExpression.QuantifiedLike like -> fixed(new ShorthandBinder(this).like(like));
+      case SqlExpression.WithExpression with -> new ShorthandBinder(this).with(with);
       case Extract extract -> fixed(new CallBinder(this).extract(extract));
       case ScalarSubquery subquery -> fixed(new SubqueryBinder(this).scalar(subquery.query()));
       case ArraySubquery subquery -> fixed(new SubqueryBinder(this).array(subquery.query()));

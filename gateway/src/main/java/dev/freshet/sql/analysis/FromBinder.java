@@ -17,6 +17,7 @@ import dev.freshet.sql.syntax.FromItem.SubqueryItem;
 import dev.freshet.sql.syntax.FromItem.UnnestItem;
 import dev.freshet.sql.syntax.Identifier;
 import dev.freshet.sql.syntax.Path;
+import dev.freshet.sql.syntax.Reshape;
 import dev.freshet.sql.syntax.SqlExpression;
 import dev.freshet.sql.syntax.SqlExpression.Dot;
 import dev.freshet.sql.syntax.SqlExpression.Name;
@@ -50,10 +51,22 @@ record FromBinder(Analysis analysis, Deferred deferred, Scope outer) {
         case SubqueryItem subquery ->
             source(analysis.query(subquery.query(), outer), subquery.alias());
         case JoinItem join -> new JoinBinder(this, join).bind();
+        case FromItem.ReshapedItem it -> reshape(bind(it.input()), it.reshape(), it.alias());
+        case FromItem.PipeInput _ -> throw new AssertionError("A pipe binds its own input");
       };
     } catch (FreshetException failure) {
       throw failure.at(item.position());
     }
+  }
+
+  Source reshape(Source input, Reshape reshape, @Nullable Identifier alias) {
+    return source(
+        switch (reshape) {
+          case Reshape.Pivot pivot -> new PivotBinder(analysis, deferred, input, pivot).bind();
+          case Reshape.Unpivot unpivot ->
+              new UnpivotBinder(analysis, deferred, input, unpivot).bind();
+        },
+        alias);
   }
 
   /// The item as an UNNEST, if it is one or is a path from a visible alias, like `orders.lines`.

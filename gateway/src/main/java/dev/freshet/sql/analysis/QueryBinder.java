@@ -7,6 +7,7 @@ import dev.freshet.engine.plan.Expr;
 import dev.freshet.engine.plan.Expr.Column;
 import dev.freshet.sql.analysis.BoundQuery.Ordering;
 import dev.freshet.sql.analysis.Scope.WithQuery;
+import dev.freshet.sql.relation.Lists;
 import dev.freshet.sql.relation.Relation;
 import dev.freshet.sql.syntax.SqlExpression;
 import dev.freshet.sql.syntax.SqlExpression.IntegerLiteral;
@@ -21,21 +22,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /// Binds what surrounds a query's body: WITH, ORDER BY and LIMIT.
 record QueryBinder(Analysis analysis) {
   BoundQuery bind(SqlQuery query, Scope outer) {
-    Scope scope = outer;
     List<WithQuery> definitions = new ArrayList<>();
-    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    for (NamedQuery named : query.with()) {
-      if (!names.add(named.name().text())) {
-        throw invalidQuery("Duplicate alias " + named.name() + " for WITH subquery")
-            .at(named.name().position());
-      }
-      definitions.add(new WithQuery(named, scope));
-      scope = scope.defining(definitions.getLast());
-    }
+    Scope scope = define(query.with(), query.recursive(), outer, definitions);
     // Only a SELECT's own ORDER BY can see its FROM clause.
     BoundQuery bound =
         query.body() instanceof Select select
@@ -46,11 +39,39 @@ record QueryBinder(Analysis analysis) {
     return limited(bound, query);
   }
 
+  /// The scope after a WITH clause, whose queries are added to `definitions`.
+  static Scope define(
+      List<NamedQuery> queries, boolean recursive, Scope outer, List<WithQuery> definitions) {
+    Scope scope = outer;
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (NamedQuery named : queries) {
+      if (!names.add(named.name().text())) {
+        throw invalidQuery("Duplicate alias " + named.name() + " for WITH subquery")
+            .at(named.name().position());
+      }
+      definitions.add(new WithQuery(named, scope));
+      scope = scope.defining(definitions.getLast());
+    }
+    if (recursive) {
+      for (WithQuery query :
+          definitions.subList(definitions.size() - queries.size(), definitions.size())) {
+        query.makeRecursive(scope);
+      }
+    }
+    return scope;
+  }
+
   BoundQuery body(QueryBody body, Scope scope) {
     return switch (body) {
       case Select select -> new SelectBinder(analysis, select, scope).bind(List.of());
       case Parenthesized nested -> analysis.query(nested.query(), scope);
-      case SetOperation operation -> new SetOperationBinder(analysis, operation).bind(scope);
+      case SqlQuery.Piped piped -> PipeBinder.bind(analysis, piped, scope);
+      case SetOperation operation ->
+          new SetOperationBinder(
+                  analysis,
+                  operation.combination(),
+                  Lists.map(operation.inputs(), QueryBody::position))
+              .combine(Lists.map(operation.inputs(), input -> body(input, scope)));
     };
   }
 
@@ -123,12 +144,14 @@ record QueryBinder(Analysis analysis) {
     if (limit == null) {
       return bound;
     }
-    SqlExpression offset = query.offset();
-    Relation relation =
-        new Relation.Limit(
-            bound.relation(),
-            offset == null ? 0 : count(analysis, offset, "OFFSET"),
-            count(analysis, limit, "LIMIT"));
+    Relation relation = limit(bound.relation(), limit, query.offset());
     return new BoundQuery(relation, bound.outputs(), bound.valueTable(), bound.order());
+  }
+
+  Relation limit(Relation rows, SqlExpression limit, @Nullable SqlExpression offset) {
+    return new Relation.Limit(
+        rows,
+        offset == null ? 0 : count(analysis, offset, "OFFSET"),
+        count(analysis, limit, "LIMIT"));
   }
 }

@@ -16,7 +16,10 @@ import dev.freshet.sql.relation.Lists;
 import dev.freshet.sql.relation.Relation;
 import dev.freshet.sql.relation.Relation.Assignment;
 import dev.freshet.sql.relation.Relations;
+import dev.freshet.sql.relation.Renaming;
 import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.vector.SortKey;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -150,6 +153,22 @@ final class RelationBuilder {
     order = List.of();
   }
 
+  void window(List<Column> partition, List<SortKey> sortKeys, List<Relation.Analytic> functions) {
+    relation = new Relation.Window(relation(), partition, sortKeys, functions);
+    functions.forEach(function -> columns.add(function.column()));
+    order = List.of();
+  }
+
+  /// Gives a column that is already in use its value, in terms of the columns as they now are.
+  void define(Column column, Expr value) {
+    assign(column, value);
+  }
+
+  /// Goes on with some of the [#relation]'s rows, in the same order.
+  void replace(Relation fewer) {
+    relation = fewer;
+  }
+
   void distinct(Map<Expr, Column> selected) {
     aggregate(selected, List.of());
     afterDistinct = true;
@@ -172,8 +191,19 @@ final class RelationBuilder {
     switch (deferred.take(column)) {
       case Deferred.Alias(Expr value) -> assign(column, prepare(value));
       case Deferred.Subquery subquery -> {
-        subquery.inputs().forEach(this::provideToSubquery);
-        relation = subquery.apply().apply(relation());
+        Map<Column, Column> replaced = new HashMap<>();
+        for (Column input : subquery.inputs()) {
+          Column key = keys.get(input);
+          if (key == null) {
+            provideToSubquery(input);
+          } else if (!key.equals(input)) {
+            replaced.put(input, key);
+          }
+        }
+        Relation applied = subquery.apply().apply(Relations.ONE_ROW);
+        relation =
+            Relations.withInput(
+                replaced.isEmpty() ? applied : new Renaming(replaced).applyTo(applied), relation());
         columns.addAll(subquery.outputs());
       }
       case null -> {}

@@ -64,17 +64,36 @@ record Scope(
   /// A WITH query, which is bound at each use, in the scope where it was defined.
   static final class WithQuery {
     private final NamedQuery definition;
-    private final Scope scope;
+    private Scope scope;
+    private boolean recursive;
     private boolean used;
+
+    /// The use that is being bound, if the query is recursive.
+    private @Nullable RecursionBinder open;
 
     WithQuery(NamedQuery definition, Scope scope) {
       this.definition = definition;
       this.scope = scope;
     }
 
+    /// Lets it see every query of its WITH clause, itself included.
+    void makeRecursive(Scope withAll) {
+      scope = withAll;
+      recursive = true;
+    }
+
     BoundQuery expand(Analysis analysis) {
       used = true;
-      return analysis.expand(definition.query(), scope);
+      if (!recursive) {
+        return analysis.expand(definition.query(), scope);
+      }
+      if (open != null) {
+        return open.reference();
+      }
+      open = new RecursionBinder(analysis, definition);
+      BoundQuery bound = open.bind(scope);
+      open = null;
+      return bound;
     }
 
     /// Raises the errors of a query that nothing used.

@@ -10,7 +10,6 @@ import dev.freshet.sql.syntax.Identifier;
 import dev.freshet.sql.syntax.SqlExpression;
 import dev.freshet.sql.syntax.SqlQuery.Aliased;
 import dev.freshet.sql.syntax.SqlQuery.Replacement;
-import dev.freshet.sql.syntax.SqlQuery.Select;
 import dev.freshet.sql.syntax.SqlQuery.SelectItem;
 import dev.freshet.sql.syntax.SqlQuery.Star;
 import dev.freshet.storage.error.FreshetException;
@@ -31,13 +30,16 @@ record SelectList(ExpressionBinder binder) {
     }
   }
 
-  List<Item> bind(Select select) {
+  List<Item> bind(List<SelectItem> written) {
     List<Item> items = new ArrayList<>();
-    for (SelectItem item : select.items()) {
+    for (SelectItem item : written) {
       switch (item) {
         case Aliased aliased ->
             items.add(item(ExpressionBinder.nameOf(aliased), binder.bind(aliased.expression())));
-        case Star star when star.source() == null && select.from() == null ->
+        case Star star
+            when star.source() == null
+                && binder.scope().columns().isEmpty()
+                && binder.scope().ranges().isEmpty() ->
             throw invalidQuery("SELECT * must have a FROM clause").at(star.position());
         case Star star -> items.addAll(star(star));
       }

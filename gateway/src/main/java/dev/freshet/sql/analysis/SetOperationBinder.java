@@ -1,36 +1,40 @@
 package dev.freshet.sql.analysis;
 
 import static dev.freshet.storage.error.FreshetException.invalidQuery;
-import static dev.freshet.storage.error.FreshetException.notImplemented;
 import static dev.freshet.storage.type.ScalarType.BOOL;
+import static dev.freshet.storage.type.ScalarType.INT64;
 
 import dev.freshet.engine.function.Operators;
 import dev.freshet.engine.plan.Expr;
 import dev.freshet.engine.plan.Expr.Column;
 import dev.freshet.engine.plan.JoinKind;
+import dev.freshet.engine.plan.WindowCall;
 import dev.freshet.sql.analysis.BoundQuery.Output;
 import dev.freshet.sql.relation.Expressions;
 import dev.freshet.sql.relation.Relation;
-import dev.freshet.sql.syntax.SqlQuery.QueryBody;
-import dev.freshet.sql.syntax.SqlQuery.SetOperation;
+import dev.freshet.sql.syntax.SqlQuery;
+import dev.freshet.sql.syntax.SqlQuery.Combination;
 import dev.freshet.sql.syntax.SqlQuery.SetOperator;
+import dev.freshet.storage.error.Position;
 import dev.freshet.storage.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /// Binds UNION, INTERSECT and EXCEPT. The DISTINCT forms group a union, a semi join or an anti
-/// join.
-record SetOperationBinder(Analysis analysis, SetOperation operation) {
-  BoundQuery bind(Scope scope) {
-    if (operation.operator() != SetOperator.UNION && !operation.distinct()) {
-      throw notImplemented(name()).at(operation.position());
-    }
-    List<BoundQuery> inputs = inputs(scope);
+/// join. INTERSECT ALL and EXCEPT ALL number the copies of each row, and join on that too.
+///
+/// @param places where each input is
+record SetOperationBinder(Analysis analysis, Combination operation, List<Position> places) {
+  BoundQuery combine(List<BoundQuery> written) {
+    SqlQuery.ByName byName = operation.byName();
+    List<BoundQuery> inputs =
+        byName == null ? written : new NameMatching(analysis, byName).align(written);
+    checkWidths(inputs);
     BoundQuery first = inputs.getFirst();
     List<Type> types =
         IntStream.range(0, first.outputs().size()).mapToObj(i -> commonType(inputs, i)).toList();
-    if (operation.distinct()) {
+    if (operation.distinct() || operation.operator() != SetOperator.UNION) {
       types.forEach(type -> Types.checkGroupable(type, name()));
     }
     List<BoundQuery> converted =
@@ -59,20 +63,17 @@ record SetOperationBinder(Analysis analysis, SetOperation operation) {
     return new BoundQuery(union, outputs, false, List.of());
   }
 
-  private List<BoundQuery> inputs(Scope scope) {
-    List<BoundQuery> inputs = new ArrayList<>();
-    for (QueryBody body : operation.inputs()) {
-      inputs.add(new QueryBinder(analysis).body(body, scope));
-      int expected = inputs.getFirst().outputs().size();
-      int found = inputs.getLast().outputs().size();
+  private void checkWidths(List<BoundQuery> inputs) {
+    int expected = inputs.getFirst().outputs().size();
+    for (int i = 1; i < inputs.size(); i++) {
+      int found = inputs.get(i).outputs().size();
       if (found != expected) {
         throw invalidQuery(
                 "Queries in %s have mismatched column count; query 1 has %d, query %d has %d"
-                    .formatted(name(), expected, inputs.size(), found))
-            .at(body.position());
+                    .formatted(name(), expected, i + 1, found))
+            .at(places.get(i));
       }
     }
-    return inputs;
   }
 
   private Type commonType(List<BoundQuery> inputs, int column) {
@@ -83,7 +84,7 @@ record SetOperationBinder(Analysis analysis, SetOperation operation) {
                 invalidQuery(
                         "Column %d in %s has incompatible types: %s"
                             .formatted(column + 1, name(), Supertypes.describe(values)))
-                    .at(operation.inputs().get(1).position()));
+                    .at(places.get(1)));
   }
 
   private BoundQuery join(List<BoundQuery> inputs) {
@@ -96,9 +97,25 @@ record SetOperationBinder(Analysis analysis, SetOperation operation) {
       for (Column right : other.columns()) {
         same.add(Expr.call(Operators.NOT_DISTINCT, BOOL, left.get(same.size()), right));
       }
-      relation = new Relation.Join(kind, relation, other.relation(), Expressions.and(same));
+      Relation rows = other.relation();
+      if (!operation.distinct()) {
+        Column copy = analysis.newColumn("copy", INT64);
+        Column otherCopy = analysis.newColumn("copy", INT64);
+        relation = numbered(relation, left, copy);
+        rows = numbered(rows, other.columns(), otherCopy);
+        same.add(Expressions.test(Operators.EQUAL, copy, otherCopy));
+      }
+      relation = new Relation.Join(kind, relation, rows, Expressions.and(same));
     }
     return new BoundQuery(relation, first.outputs(), false, List.of());
+  }
+
+  private static Relation numbered(Relation rows, List<Column> columns, Column number) {
+    return new Relation.Window(
+        rows,
+        columns.stream().distinct().toList(),
+        List.of(),
+        List.of(new Relation.Analytic(number, WindowCall.rowNumber(), List.of())));
   }
 
   private String name() {

@@ -135,7 +135,7 @@ record TableBinder(Analysis analysis) {
                     Reason.NOT_FOUND, "Not found: Table " + name + " as of " + time));
   }
 
-  private double share(@Nullable SqlExpression percent) {
+  double share(@Nullable SqlExpression percent) {
     if (percent == null) {
       return 1;
     }

@@ -8,6 +8,7 @@ import dev.freshet.engine.plan.Expr.Column;
 import dev.freshet.engine.plan.JoinKind;
 import dev.freshet.engine.plan.Stage.Placement;
 import dev.freshet.engine.plan.Step.Phase;
+import dev.freshet.engine.plan.WindowCall;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.vector.SortKey;
@@ -47,6 +48,14 @@ public sealed interface Relation {
   /// A column, and the aggregate of `inputs` that it holds.
   record Measure(Column column, Aggregation aggregation, List<Column> inputs) {}
 
+  /// Each input row with the values of some functions over the rows that share its `partition`.
+  record Window(
+      Relation input, List<Column> partition, List<SortKey> order, List<Analytic> functions)
+      implements Relation {}
+
+  /// A column, and the window function of `inputs` that it holds.
+  record Analytic(Column column, WindowCall call, List<Column> inputs) {}
+
   record Sort(Relation input, List<SortKey> keys) implements Relation {}
 
   record Limit(Relation input, long offset, long count) implements Relation {
@@ -79,6 +88,20 @@ public sealed interface Relation {
   /// Each input row with `value IN (SELECT candidate FROM subquery)` in `mark`. The two have one
   /// type, and the subquery may be correlated.
   record ApplyIn(Relation input, Expr value, Relation subquery, Column candidate, Column mark)
+      implements Relation {}
+
+  /// The rows of `base`, and of `step` again and again until it gives none. In `step`, the
+  /// [Reference] with this `id` reads the rows of the round before, which are named `previous`. It
+  /// is run, and replaced with its rows, before the query around it is planned.
+  ///
+  /// @param sources the columns of `base` and of `step` that become `columns`
+  record Recursion(
+      int id,
+      Relation base,
+      Relation step,
+      List<List<Column>> sources,
+      List<Column> previous,
+      List<Column> columns)
       implements Relation {}
 
   // Only planning makes the nodes from here on.

@@ -5,6 +5,7 @@ import dev.freshet.engine.plan.Expr.Column;
 import dev.freshet.engine.plan.JoinKind;
 import dev.freshet.sql.relation.Relation.Aggregate;
 import dev.freshet.sql.relation.Relation.AggregatePhase;
+import dev.freshet.sql.relation.Relation.Analytic;
 import dev.freshet.sql.relation.Relation.ApplyExists;
 import dev.freshet.sql.relation.Relation.ApplyIn;
 import dev.freshet.sql.relation.Relation.ApplyScalar;
@@ -17,6 +18,7 @@ import dev.freshet.sql.relation.Relation.Limit;
 import dev.freshet.sql.relation.Relation.MarkJoin;
 import dev.freshet.sql.relation.Relation.Measure;
 import dev.freshet.sql.relation.Relation.Project;
+import dev.freshet.sql.relation.Relation.Recursion;
 import dev.freshet.sql.relation.Relation.Reference;
 import dev.freshet.sql.relation.Relation.Scan;
 import dev.freshet.sql.relation.Relation.Share;
@@ -25,6 +27,7 @@ import dev.freshet.sql.relation.Relation.TopN;
 import dev.freshet.sql.relation.Relation.UnionAll;
 import dev.freshet.sql.relation.Relation.Unnest;
 import dev.freshet.sql.relation.Relation.Values;
+import dev.freshet.sql.relation.Relation.Window;
 import dev.freshet.storage.vector.SortKey;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -49,6 +52,8 @@ public final class Relations {
       case Join join -> List.of(join.left(), join.right());
       case Aggregate aggregate -> List.of(aggregate.input());
       case Sort sort -> List.of(sort.input());
+      case Window window -> List.of(window.input());
+      case Recursion recursion -> List.of(recursion.base(), recursion.step());
       case Limit limit -> List.of(limit.input());
       case UnionAll union -> union.inputs();
       case Unnest unnest -> List.of(unnest.input());
@@ -78,6 +83,9 @@ public final class Relations {
       case Join it -> new Join(it.kind(), first, last, it.condition());
       case Aggregate it -> new Aggregate(first, it.keys(), it.measures());
       case Sort it -> new Sort(first, it.keys());
+      case Window it -> new Window(first, it.partition(), it.order(), it.functions());
+      case Recursion it ->
+          new Recursion(it.id(), first, last, it.sources(), it.previous(), it.columns());
       case Limit it -> new Limit(first, it.offset(), it.count());
       case UnionAll it -> new UnionAll(inputs, it.sources(), it.columns());
       case Unnest it ->
@@ -136,7 +144,8 @@ public final class Relations {
           List.of();
       case Filter _, Sort _, Limit _, TopN _, Unnest _, ApplyScalar _, Exchange _ ->
           inputs(relation);
-      case ApplyExists _, ApplyIn _, MarkJoin _ -> inputs(relation).subList(0, 1);
+      case Recursion _ -> List.of();
+      case Window _, ApplyExists _, ApplyIn _, MarkJoin _ -> inputs(relation).subList(0, 1);
       case Share share -> List.of(share.body());
       case Join join -> visibleSides(join.kind(), join.left(), join.right());
       case HashJoin join -> visibleSides(join.kind(), join.probe(), join.build());
@@ -160,6 +169,8 @@ public final class Relations {
       case Values values -> values.columns();
       case Reference reference -> reference.columns();
       case UnionAll union -> union.columns();
+      case Recursion recursion -> recursion.columns();
+      case Window window -> Lists.map(window.functions(), Analytic::column);
       case Project project -> Lists.map(project.assignments(), Assignment::column);
       case Aggregate it -> Lists.concat(it.keys(), Lists.map(it.measures(), Measure::column));
       case AggregatePhase it -> Lists.concat(it.keys(), Lists.map(it.measures(), Measure::column));
@@ -197,6 +208,7 @@ public final class Relations {
           case Scan _, Reference _, Aggregate _, AggregatePhase _, Sort _, Limit _, TopN _ ->
               relation;
           case UnionAll _, ApplyScalar _, ApplyExists _, Share _, Exchange _ -> relation;
+          case Window _, Recursion _ -> relation;
           case Values it ->
               new Values(it.columns(), Lists.map(it.rows(), row -> Lists.rewrite(row, rewrite)));
           case Filter it -> new Filter(it.input(), rewrite.apply(it.condition()));
@@ -234,6 +246,12 @@ public final class Relations {
         it.measures().forEach(measure -> named.addAll(measure.inputs()));
       }
       case HashJoin it -> it.keys().forEach(key -> named.addAll(List.of(key.probe(), key.build())));
+      case Window it -> {
+        named.addAll(it.partition());
+        it.functions().forEach(function -> named.addAll(function.inputs()));
+        order = it.order();
+      }
+      case Recursion it -> it.sources().forEach(named::addAll);
       case Sort it -> order = it.keys();
       case TopN it -> order = it.keys();
       case UnionAll it -> it.sources().forEach(named::addAll);
@@ -250,6 +268,21 @@ public final class Relations {
   /// Whether a node or any below it passes a test.
   public static boolean contains(Relation relation, Predicate<Relation> test) {
     return test.test(relation) || inputs(relation).stream().anyMatch(it -> contains(it, test));
+  }
+
+  /// Whether a relation names no column of an enclosing query.
+  public static boolean isSelfContained(Relation relation) {
+    BitSet named = new BitSet();
+    BitSet defined = new BitSet();
+    collectIds(relation, named, defined);
+    named.andNot(defined);
+    return named.isEmpty();
+  }
+
+  private static void collectIds(Relation node, BitSet named, BitSet defined) {
+    named.or(namedIds(node));
+    defined.or(Expressions.columnIds(ownColumns(node)));
+    inputs(node).forEach(input -> collectIds(input, named, defined));
   }
 
   /// Whether a relation has exactly one row, whatever the data.

@@ -12,6 +12,7 @@ import dev.freshet.sql.syntax.GoogleSqlParser.IsContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.LikeContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.OperandContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.PredicateContext;
+import dev.freshet.sql.syntax.GoogleSqlParser.QuantifiedLikeContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.SuffixContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.TestContext;
 import dev.freshet.sql.syntax.SqlExpression.InSubquery;
@@ -58,7 +59,8 @@ final class ExpressionBuilder {
     TestContext test = predicate.test();
     if (test != null) {
       result = test(result, test);
-      if (test.getToken(GoogleSqlLexer.NOT, 0) != null) {
+      if (test.getToken(GoogleSqlLexer.NOT, 0) != null
+          && !(test instanceof QuantifiedLikeContext)) {
         result = apply(Operator.NOT, result);
       }
     }
@@ -79,6 +81,7 @@ final class ExpressionBuilder {
               arithmetic(range.arithmetic(0)),
               arithmetic(range.arithmetic(1)));
       case LikeContext like -> apply(Operator.LIKE, left, arithmetic(like.arithmetic()));
+      case QuantifiedLikeContext like -> like(left, like);
       case InContext in -> in(left, in);
       case IsContext is when is.DISTINCT() != null ->
           apply(Operator.IS_DISTINCT_FROM, left, arithmetic(is.arithmetic()));
@@ -86,6 +89,21 @@ final class ExpressionBuilder {
           apply(Operator.valueOf("IS_" + is.getStop().getText().toUpperCase(Locale.ROOT)), left);
       default -> throw new AssertionError(test.getClass());
     };
+  }
+
+  private static SqlExpression like(SqlExpression value, QuantifiedLikeContext like) {
+    List<SqlExpression> patterns = expressions(like.expressions());
+    boolean fromArray = patterns.isEmpty();
+    if (fromArray) {
+      patterns =
+          List.of(
+              like.query() == null
+                  ? expression(like.expression())
+                  : new SqlExpression.ArraySubquery(
+                      Trees.position(like.query()), QueryBuilder.query(like.query())));
+    }
+    return new SqlExpression.QuantifiedLike(
+        value.position(), value, like.NOT() != null, like.ALL() != null, patterns, fromArray);
   }
 
   private static SqlExpression in(SqlExpression value, InContext in) {
@@ -101,7 +119,7 @@ final class ExpressionBuilder {
   }
 
   /// Shunting-yard: an operator waits until one that binds no tighter follows it.
-  private static SqlExpression arithmetic(ArithmeticContext chain) {
+  static SqlExpression arithmetic(ArithmeticContext chain) {
     if (chain.getChildCount() == 1) {
       return operand(chain.operand(0));
     }

@@ -42,6 +42,13 @@ public sealed interface FromItem {
       List<Identifier> using)
       implements FromItem {}
 
+  record ReshapedItem(
+      Position position, FromItem input, Reshape reshape, @Nullable Identifier alias)
+      implements FromItem {}
+
+  /// The rows before a `|> JOIN`.
+  record PipeInput(Position position) implements FromItem {}
+
   enum JoinOperator {
     CROSS,
     INNER,

@@ -40,7 +40,7 @@ final class ManipulationBuilder {
               Trees.path(update.path()),
               QueryBuilder.alias(update.alias()),
               assignments(update.assignments()),
-              update.joins() == null ? null : QueryBuilder.from(update.joins()),
+              update.joins() == null ? null : FromBuilder.from(update.joins()),
               where(update.expression(), "UPDATE", position));
       case DeleteContext delete ->
           new Manipulation.Delete(
@@ -53,7 +53,7 @@ final class ManipulationBuilder {
               position,
               Trees.path(merge.path()),
               QueryBuilder.alias(merge.alias()),
-              QueryBuilder.fromItem(merge.fromItem()),
+              FromBuilder.fromItem(merge.fromItem()),
               ExpressionBuilder.expression(merge.expression()),
               Trees.map(merge.mergeClause(), ManipulationBuilder::clause));
       case TruncateContext truncate ->

@@ -14,7 +14,7 @@ final class Nesting {
   static final int MAX_PARENTHESES = 100;
 
   /// Grammar rules in progress, with each link of a chain of operators or joins counted as one.
-  static final int MAX_LEVELS = 1000;
+  static final int MAX_LEVELS = 1100;
 
   /// A link costs later passes more stack than a rule costs the parser.
   static final int LEVELS_PER_LINK = 2;

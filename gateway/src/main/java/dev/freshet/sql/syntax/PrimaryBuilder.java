@@ -30,6 +30,7 @@ import dev.freshet.sql.syntax.GoogleSqlParser.StructArgumentContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.StructContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.SubqueryContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.SuffixContext;
+import dev.freshet.sql.syntax.GoogleSqlParser.VariablesContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.WhenContext;
 import dev.freshet.sql.syntax.SqlExpression.ArrayConstructor;
 import dev.freshet.sql.syntax.SqlExpression.ArraySubquery;
@@ -127,6 +128,7 @@ final class PrimaryBuilder {
               struct.structType() == null ? null : TypeBuilder.struct(struct.structType()),
               Trees.map(struct.structArgument(), PrimaryBuilder::structArgument),
               false);
+      case VariablesContext with -> with(position, with);
       case SubqueryContext subquery -> subquery(position, subquery);
       case ParenthesizedContext list -> parenthesized(position, expressions(list.expressions()));
       default -> throw new AssertionError(primary.getClass());
@@ -140,7 +142,21 @@ final class PrimaryBuilder {
     if (suffix.expression() != null) {
       return new Subscript(base.position(), base, expression(suffix.expression()));
     }
-    return call(base.position(), functionName(base, suffix), suffix.arguments());
+    FunctionCall call = call(base.position(), functionName(base, suffix), suffix.arguments());
+    return suffix.window() == null
+        ? call
+        : new SqlExpression.Over(call.position(), call, WindowBuilder.window(suffix.window()));
+  }
+
+  private static SqlExpression with(Position position, VariablesContext with) {
+    List<SqlQuery.Replacement> variables = new ArrayList<>();
+    for (IdentifierContext name : with.identifier()) {
+      variables.add(
+          new SqlQuery.Replacement(
+              expression(with.expression(variables.size())), Trees.identifier(name)));
+    }
+    return new SqlExpression.WithExpression(
+        position, variables, expression(with.expression().getLast()));
   }
 
   static SqlExpression negative(Token minus, Token number) {
@@ -225,7 +241,7 @@ final class PrimaryBuilder {
     return ((OperandContext) suffix.getParent()).primary() instanceof ParenthesizedContext;
   }
 
-  private static SqlExpression call(Position position, List<String> name, ArgumentsContext list) {
+  private static FunctionCall call(Position position, List<String> name, ArgumentsContext list) {
     NullHandling nulls = list.IGNORE() != null ? NullHandling.IGNORE : NullHandling.RESPECT;
     LimitContext limit = list.limit();
     if (limit != null && limit.skip != null) {

@@ -49,6 +49,23 @@ public sealed interface SqlExpression {
       Position position, List<String> name, List<SqlExpression> arguments, Modifiers modifiers)
       implements SqlExpression {}
 
+  record Over(Position position, FunctionCall call, WindowSpec window) implements SqlExpression {}
+
+  /// `value [NOT] LIKE ANY` or `ALL`. If `fromArray`, the one pattern is an array of them.
+  record QuantifiedLike(
+      Position position,
+      SqlExpression value,
+      boolean negated,
+      boolean all,
+      List<SqlExpression> patterns,
+      boolean fromArray)
+      implements SqlExpression {}
+
+  /// `WITH(name AS value, ..., result)`.
+  record WithExpression(
+      Position position, List<SqlQuery.Replacement> variables, SqlExpression result)
+      implements SqlExpression {}
+
   /// `name => value`, among the last arguments of a call.
   record NamedArgument(Position position, String name, SqlExpression value)
       implements SqlExpression {}

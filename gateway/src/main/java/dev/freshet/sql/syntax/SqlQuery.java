@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 public record SqlQuery(
     Position position,
     List<NamedQuery> with,
+    boolean recursive,
     QueryBody body,
     List<OrderKey> orderBy,
     @Nullable SqlExpression limit,
@@ -24,8 +25,27 @@ public record SqlQuery(
   public record Parenthesized(Position position, SqlQuery query) implements QueryBody {}
 
   /// Two or more inputs under the same operator.
-  public record SetOperation(
-      Position position, SetOperator operator, boolean distinct, List<QueryBody> inputs)
+  public record SetOperation(Position position, Combination combination, List<QueryBody> inputs)
+      implements QueryBody {}
+
+  /// A set operator. Without `byName`, columns go by position.
+  public record Combination(SetOperator operator, boolean distinct, @Nullable ByName byName) {}
+
+  /// BY NAME or CORRESPONDING, and the columns that it lists, if any.
+  public record ByName(NameMode mode, List<Identifier> columns) {}
+
+  /// Which columns a set operation by name gives: all, which every input must have; those that they
+  /// share; the first input's; or those of any.
+  public enum NameMode {
+    STRICT,
+    INNER,
+    LEFT,
+    FULL
+  }
+
+  /// Pipe operators after either a FROM clause or a query.
+  public record Piped(
+      Position position, @Nullable FromItem from, @Nullable SqlQuery start, List<Pipe.Placed> pipes)
       implements QueryBody {}
 
   public enum SetOperator {
@@ -42,7 +62,9 @@ public record SqlQuery(
       @Nullable FromItem from,
       @Nullable SqlExpression where,
       @Nullable GroupBy groupBy,
-      @Nullable SqlExpression having)
+      @Nullable SqlExpression having,
+      @Nullable SqlExpression qualify,
+      List<WindowSpec.Definition> windows)
       implements QueryBody {}
 
   public enum SelectAs {
@@ -52,11 +74,9 @@ public record SqlQuery(
   }
 
   /// `GROUP BY ALL` lists no keys.
-  public record GroupBy(List<SqlExpression> keys) {
-    public boolean all() {
-      return keys.isEmpty();
-    }
-  }
+  ///
+  /// @param sets the grouping sets, as positions in `keys`. A plain GROUP BY has one.
+  public record GroupBy(boolean all, List<SqlExpression> keys, List<List<Integer>> sets) {}
 
   public sealed interface SelectItem {}
 

@@ -23,28 +23,13 @@ final class UnbuiltSyntax {
 
   private static final List<Feature> FEATURES =
       List.of(
-          feature("(?:FROM " + PATH + "(?: AS)?(?: \\w+)? )?\\|>", "pipe syntax"),
-          feature("[;(] FROM (?:\\w+|\\()", "queries that start with FROM"),
-          feature("\\) OVER (?:\\(|\\w+)", "window functions"),
-          feature("WINDOW \\w+ AS", "the WINDOW clause"),
-          feature("(?<!AS |SELECT |, )QUALIFY", "QUALIFY"),
-          feature("(?:BY|,) (ROLLUP|CUBE) \\(", "GROUP BY $1"),
-          feature("GROUPING SETS", "GROUPING SETS"),
-          feature("GROUP BY \\( \\)", "GROUP BY ()"),
-          feature("GROUP AND ORDER BY", "GROUP AND ORDER BY"),
-          feature("WITH RECURSIVE", "WITH RECURSIVE"),
-          feature("WITH \\( \\w+ AS", "WITH expressions"),
+          feature("\\|> (CALL|ASSERT|MATCH_RECOGNIZE)", "the pipe operator $1"),
           feature("SELECT WITH (\\w+)", "SELECT WITH $1"),
-          feature("(PIVOT|UNPIVOT|MATCH_RECOGNIZE) (?:\\(|(?:IN|EX)CLUDE NULLS)", "$1"),
+          feature("MATCH_RECOGNIZE \\(", "MATCH_RECOGNIZE"),
           feature("TABLESAMPLE (BERNOULLI|RESERVOIR) \\(", "TABLESAMPLE $1"),
           endingAtStop(
               "(?:FROM|JOIN|,) " + PATH + "(?: \\.)? \\*", "wildcard tables without backticks"),
           endingAtStop("(?:FROM|JOIN|,) (?!UNNEST)" + PATH + " \\(", "table functions"),
-          feature(
-              "(?:ALL|DISTINCT) (?:BY NAME|(?:STRICT )?CORRESPONDING)"
-                  + "|(?:FULL|LEFT|INNER|OUTER)(?: OUTER)? (?:UNION|INTERSECT|EXCEPT)",
-              "set operations by column name"),
-          feature("LIKE (ANY|SOME|ALL)", "LIKE $1"),
           feature("HAVING (MAX|MIN)(?! \\()", "HAVING $1 in an aggregate"),
           feature("(?<!AS )COLLATE #", "COLLATE"),
           feature("\\. \\( " + PATH + " \\) \\(", "chained function calls"),

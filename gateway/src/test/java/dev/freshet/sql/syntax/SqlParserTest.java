@@ -104,17 +104,9 @@ class SqlParserTest {
       quoteCharacter = '~',
       textBlock =
           """
-          SELECT ((SELECT SUM(a) OVER () FROM t)) -> window functions
-          SELECT a FROM t QUALIFY b = 1 -> QUALIFY
-          SELECT a FROM t GROUP BY a, ROLLUP (b) -> GROUP BY ROLLUP
-          SELECT * FROM t PIVOT (SUM(a) FOR b IN (1)) -> PIVOT
-          SELECT * FROM (SELECT 1) u UNPIVOT (a FOR b IN (c)) -> UNPIVOT
-          FROM t -> queries that start with FROM
-          SELECT 1 |> WHERE TRUE -> pipe syntax
-          WITH RECURSIVE t AS (SELECT 1) SELECT 1 -> WITH RECURSIVE
+          SELECT 1 |> CALL f() -> the pipe operator CALL
           SELECT * FROM shop.events_* -> wildcard tables without backticks
           SELECT * FROM shop.recent(1) -> table functions
-          SELECT 1 FULL UNION ALL BY NAME SELECT 2 -> set operations by column name
           SELECT 1; undrop schema s -> the UNDROP statement
           DECLARE a INT64 -> scripting (DECLARE)
           CREATE OR REPLACE TEMP FUNCTION f() AS (1) -> CREATE FUNCTION

@@ -46,6 +46,7 @@ public final class Pipeline implements AutoCloseable {
           new PartialAggregateOperator(aggregate, context);
       case Step.Aggregate aggregate -> new AggregateOperator(aggregate, context);
       case Step.Sort sort -> new SortOperator(sort, context);
+      case Step.Window window -> new WindowOperator(window, context);
       case Step.Limit limit -> new LimitOperator(limit);
       case Step.Unnest unnest -> new UnnestOperator(unnest, context.environment());
       case Step.Export export -> new ExportOperator(export, context);

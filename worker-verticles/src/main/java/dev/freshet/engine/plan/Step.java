@@ -66,6 +66,14 @@ public sealed interface Step {
   /// Gives the lane's first `limit` rows in order; `Long.MAX_VALUE` gives them all.
   record Sort(List<SortKey> keys, long limit) implements Step {}
 
+  /// Gives its input, which is sorted by `partition` and then by `order`, and a column for each
+  /// function.
+  record Window(List<Integer> partition, List<SortKey> order, List<Analytic> functions)
+      implements Step {}
+
+  /// A window function, and the positions of its inputs.
+  record Analytic(WindowCall call, List<Integer> inputs) {}
+
   record Limit(long offset, long count) implements Step {}
 
   /// Gives a row for each element of the ARRAY at position `array`.

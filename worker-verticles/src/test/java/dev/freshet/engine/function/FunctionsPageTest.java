@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.engine.function.aggregate.AggregateFunctions;
 import dev.freshet.engine.function.scalar.ScalarFunctions;
+import dev.freshet.engine.window.WindowFunction;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +23,7 @@ class FunctionsPageTest {
   void thePageIsCurrent() throws IOException {
     List<Chapter> chapters = new ArrayList<>(ScalarFunctions.chapters());
     chapters.add(AggregateFunctions.chapter());
+    chapters.add(WindowFunction.chapter());
     String page = Files.readString(PAGE);
     String current =
         page.substring(0, page.indexOf(MARK))

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.freshet.engine.function.Chapter;
 import dev.freshet.engine.function.aggregate.AggregateFunctions;
 import dev.freshet.engine.function.scalar.ScalarFunctions;
+import dev.freshet.engine.window.WindowFunction;
 import dev.freshet.server.json.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +21,7 @@ final class FunctionList {
   static ObjectNode json() {
     List<Chapter> chapters = new ArrayList<>(ScalarFunctions.chapters());
     chapters.add(AggregateFunctions.chapter());
+    chapters.add(WindowFunction.chapter());
     ObjectNode list = Json.object();
     ArrayNode functions = list.putArray("functions");
     for (Chapter chapter : chapters) {

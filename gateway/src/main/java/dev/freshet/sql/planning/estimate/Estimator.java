@@ -138,6 +138,9 @@ public final class Estimator {
       case TopN it -> Math.min(rows(it.input()), (double) it.count());
       case UnionAll union -> union.inputs().stream().mapToDouble(this::rows).sum();
       case Unnest it -> rows(it.input()) * length(it.array());
+      case Relation.Window window -> rows(window.input());
+      case Relation.Recursion _ ->
+          throw new IllegalArgumentException("A recursion is run, not planned");
       case Share share -> rows(share.body());
       case Reference reference -> rows(definition(reference));
       case Project _, Sort _, Exchange _, MarkJoin _, ApplyScalar _, ApplyExists _, ApplyIn _ ->

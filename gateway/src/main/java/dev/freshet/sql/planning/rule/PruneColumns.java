@@ -57,6 +57,9 @@ public final class PruneColumns {
       case ApplyExists it when !isNeeded(it.mark()) -> prune(it.input());
       case ApplyIn it when !isNeeded(it.mark()) -> prune(it.input());
       case MarkJoin it when !isNeeded(it.mark()) -> prune(it.left());
+      case Relation.Window it
+          when !Expressions.columnIds(Relations.ownColumns(it)).intersects(needed) ->
+          prune(it.input());
       case Share share -> prune(share);
       default -> {
         Relation node = trim(relation);
@@ -99,6 +102,12 @@ public final class PruneColumns {
           new Project(input, Lists.filter(assignments, it -> isNeeded(it.column())));
       case Aggregate(Relation input, List<Column> keys, List<Measure> measures) ->
           new Aggregate(input, keys, Lists.filter(measures, it -> isNeeded(it.column())));
+      case Relation.Window it ->
+          new Relation.Window(
+              it.input(),
+              it.partition(),
+              it.order(),
+              Lists.filter(it.functions(), each -> isNeeded(each.column())));
       default -> node;
     };
   }

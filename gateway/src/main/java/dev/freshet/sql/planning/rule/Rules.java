@@ -21,6 +21,7 @@ public final class Rules {
         new MergeFilters(),
         new PushFilterThroughProject(),
         new PushFilterThroughAggregate(),
+        new PushFilterThroughWindow(),
         new PushFilterIntoUnion(),
         new ConvertMarkToSemiJoin(),
         new NarrowOuterJoin(),

@@ -179,6 +179,7 @@ public final class Explanation {
               },
               it.keys(),
               it.measures());
+      case Relation.Window it -> window(it);
       case Sort it -> "Sort by " + order(it.keys());
       case TopN it -> "Top " + it.count() + " by " + order(it.keys());
       case Limit it -> "Limit " + it.count() + (it.offset() == 0 ? "" : " offset " + it.offset());
@@ -213,6 +214,17 @@ public final class Explanation {
         + String.join(", ", calls)
         + "]"
         + (keys.isEmpty() ? "" : " by " + text.of(keys));
+  }
+
+  private String window(Relation.Window window) {
+    List<String> calls =
+        Lists.map(
+            window.functions(),
+            it -> it.call().function().toUpperCase(Locale.ROOT) + "(" + text.of(it.inputs()) + ")");
+    return "Window ["
+        + String.join(", ", calls)
+        + "]"
+        + (window.partition().isEmpty() ? "" : " by " + text.of(window.partition()));
   }
 
   private String order(List<SortKey> keys) {

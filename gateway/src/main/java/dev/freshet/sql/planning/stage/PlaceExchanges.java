@@ -37,6 +37,7 @@ import dev.freshet.sql.relation.Relation.Unnest;
 import dev.freshet.sql.relation.Relation.Values;
 import dev.freshet.sql.relation.Relations;
 import dev.freshet.sql.relation.Target;
+import dev.freshet.storage.vector.SortKey;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -92,6 +93,7 @@ public final class PlaceExchanges {
       case Filter _, Project _ -> placeInput(relation, lane).then(on(relation));
       case Unnest _ -> spreadIfLarge(placeInput(relation, lane).then(on(relation)), relation);
       case Sort sort -> sort(sort, lane);
+      case Relation.Window window -> window(window, lane);
       case TopN _ -> inEachLaneThenInOne(relation, on(relation), lane);
       case Limit limit -> inEachLaneThenInOne(limit, it -> new Limit(it, 0, limit.end()), lane);
       case Aggregate aggregate -> aggregate(aggregate, lane);
@@ -100,6 +102,7 @@ public final class PlaceExchanges {
       case Share it -> share(it, place(it.definition(), Placement.ONE_SHARD), lane);
       case Reference it -> new Placed(it, requireNonNull(shared.get(it.id())));
       case Join _,
+          Relation.Recursion _,
           MarkJoin _,
           ApplyScalar _,
           ApplyExists _,
@@ -129,6 +132,26 @@ public final class PlaceExchanges {
         .send(Distribution.RANGE, List.of(ranges.share()), Placement.EVERY_SHARD)
         .then(on(sort))
         .send(Distribution.ORDERED, List.of(), lane);
+  }
+
+  /// Brings each partition into one lane, in order. Windows that share keys share a shuffle.
+  private Placed window(Relation.Window window, Placement lane) {
+    List<Column> keys = window.partition();
+    Sort sort =
+        new Sort(
+            window.input(),
+            Lists.concat(Lists.map(keys, it -> SortKey.ascending(it.id())), window.order()));
+    if (keys.isEmpty()) {
+      return (sort.keys().isEmpty() ? placeInput(window, lane).inOneLane(lane) : sort(sort, lane))
+          .then(on(window));
+    }
+    Placed input = placeInput(window, lane);
+    boolean together =
+        input.isOneLane()
+            || (window.input() instanceof Relation.Window below
+                && !below.partition().isEmpty()
+                && keys.equals(below.partition()));
+    return (together ? input : input.shuffle(keys)).then(on(sort)).then(on(window));
   }
 
   private boolean sortsByRange(Sort sort) {

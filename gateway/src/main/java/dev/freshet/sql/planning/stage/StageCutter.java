@@ -125,7 +125,7 @@ public final class StageCutter {
   private Pipeline step(Relation node, BitSet needed) {
     BitSet used = Sizes.neededBelow(node, needed);
     Pipeline rows = cut(Relations.inputs(node).getFirst(), used);
-    if (node instanceof Sort || node instanceof TopN) {
+    if (node instanceof Sort || node instanceof TopN || node instanceof Relation.Window) {
       rows.keep(among(rows.layout(), used));
     }
     List<Column> layout = rows.layout();
@@ -141,6 +141,8 @@ public final class StageCutter {
           rows.add(
               aggregate(it.phase(), it.keys(), it.measures(), layout), Relations.ownColumns(it));
       case Unnest it -> unnest(it, rows, needed);
+      case Relation.Window it ->
+          rows.add(window(it, layout), Lists.concat(layout, Relations.ownColumns(it)));
       default ->
           throw new IllegalArgumentException("Cannot cut " + node.getClass().getSimpleName());
     };
@@ -256,13 +258,23 @@ public final class StageCutter {
   }
 
   private static Step sort(List<SortKey> keys, long limit, List<Column> layout) {
-    return new Step.Sort(
+    return new Step.Sort(positioned(keys, layout), limit);
+  }
+
+  private static Step window(Relation.Window window, List<Column> layout) {
+    return new Step.Window(
+        Pipeline.positions(window.partition(), layout),
+        positioned(window.order(), layout),
         Lists.map(
-            keys,
-            it ->
-                new SortKey(
-                    Pipeline.position(it.column(), layout), it.descending(), it.nullsFirst())),
-        limit);
+            window.functions(),
+            it -> new Step.Analytic(it.call(), Pipeline.positions(it.inputs(), layout))));
+  }
+
+  private static List<SortKey> positioned(List<SortKey> keys, List<Column> layout) {
+    return Lists.map(
+        keys,
+        it ->
+            new SortKey(Pipeline.position(it.column(), layout), it.descending(), it.nullsFirst()));
   }
 
   private static Step aggregate(

@@ -23,6 +23,7 @@ import dev.freshet.sql.relation.Relation.Sort;
 import dev.freshet.sql.relation.Relation.UnionAll;
 import dev.freshet.sql.relation.Relation.Unnest;
 import dev.freshet.sql.relation.Relations;
+import dev.freshet.sql.relation.Renaming;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.vector.SortKey;
 import java.util.ArrayList;
@@ -80,6 +81,7 @@ final class Domain {
       }
       case Aggregate it when it.keys().isEmpty() -> joinAggregate(read(), it);
       case Aggregate aggregate -> group(aggregate);
+      case Relation.Window window -> window(window);
       case Join join -> join(join);
       case UnionAll union -> union(union);
       case Sort sort -> pushInto(sort.input());
@@ -106,6 +108,15 @@ final class Domain {
     return new Dependent(
         new Aggregate(
             input.relation(), Lists.union(bound.keys(), input.values()), bound.measures()),
+        input.values());
+  }
+
+  private Dependent window(Relation.Window window) {
+    Dependent input = pushInto(window.input());
+    Relation.Window bound = (Relation.Window) bind(window, input);
+    List<Column> partition = Lists.union(input.values(), bound.partition());
+    return new Dependent(
+        new Relation.Window(input.relation(), partition, bound.order(), bound.functions()),
         input.values());
   }
 

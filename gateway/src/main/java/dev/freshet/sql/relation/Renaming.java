@@ -1,9 +1,6 @@
-package dev.freshet.sql.planning.subquery;
+package dev.freshet.sql.relation;
 
 import dev.freshet.engine.plan.Expr.Column;
-import dev.freshet.sql.relation.Expressions;
-import dev.freshet.sql.relation.Lists;
-import dev.freshet.sql.relation.Relation;
 import dev.freshet.sql.relation.Relation.Aggregate;
 import dev.freshet.sql.relation.Relation.ApplyIn;
 import dev.freshet.sql.relation.Relation.Assignment;
@@ -11,14 +8,13 @@ import dev.freshet.sql.relation.Relation.Measure;
 import dev.freshet.sql.relation.Relation.Project;
 import dev.freshet.sql.relation.Relation.Sort;
 import dev.freshet.sql.relation.Relation.UnionAll;
-import dev.freshet.sql.relation.Relations;
 import dev.freshet.storage.vector.SortKey;
 import java.util.List;
 import java.util.Map;
 
 /// Replaces some columns with others, wherever a plan names them.
-record Renaming(Map<Column, Column> names) {
-  Relation applyTo(Relation relation) {
+public record Renaming(Map<Column, Column> names) {
+  public Relation applyTo(Relation relation) {
     Relation node =
         Relations.rewriteExpressions(
             Relations.rewriteInputs(relation, this::applyTo),
@@ -37,13 +33,22 @@ record Renaming(Map<Column, Column> names) {
       case Sort(Relation input, List<SortKey> keys) -> new Sort(input, Lists.map(keys, this::key));
       case UnionAll(List<Relation> inputs, List<List<Column>> sources, List<Column> columns) ->
           new UnionAll(inputs, Lists.map(sources, this::columns), columns);
+      case Relation.Window it ->
+          new Relation.Window(
+              it.input(),
+              columns(it.partition()),
+              Lists.map(it.order(), this::key),
+              Lists.map(
+                  it.functions(),
+                  each ->
+                      new Relation.Analytic(each.column(), each.call(), columns(each.inputs()))));
       case ApplyIn it ->
           new ApplyIn(it.input(), it.value(), it.subquery(), column(it.candidate()), it.mark());
       default -> node;
     };
   }
 
-  List<Column> columns(List<Column> columns) {
+  public List<Column> columns(List<Column> columns) {
     return Lists.map(columns, this::column);
   }
 
