@@ -52,7 +52,10 @@ public record ChangeBenchmark(
     if (time.compareTo(retention.multipliedBy(4)) >= 0) {
       double before = ingest.part(0.5, 0.75).mean(Ingest.Sample::storeBytes);
       double after = ingest.part(0.75, 1).mean(Ingest.Sample::storeBytes);
-      figures.atMost("Store's size, last quarter to third", after / before, 1.1);
+      figures.note("Store's size, last quarter to third", after / before);
+      // The size follows the rate, which drifts, so its growth is judged against what was written.
+      figures.atMost(
+          "Its growth to a quarter's writes", (after - before) / (late.writtenBytes() / 2), 0.2);
     }
     figures.note("Server's CPU µs a change, second half", late.cpuMicrosPerChange());
     if (small != null) {

@@ -115,6 +115,10 @@ record Ingest(List<Sample> samples) {
     return 1 + growth(Sample::compactionBytes) / growth(Sample::changeBytes);
   }
 
+  double writtenBytes() {
+    return growth(Sample::changeBytes) + growth(Sample::compactionBytes);
+  }
+
   double peak(ToDoubleFunction<Sample> figure) {
     return samples.stream().mapToDouble(figure).max().orElseThrow();
   }

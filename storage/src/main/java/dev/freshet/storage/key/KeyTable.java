@@ -50,7 +50,9 @@ final class KeyTable implements AutoCloseable {
     long[] hashes = keys.hashes();
     long values = -1;
     for (int row = from; row < Math.min(keys.size(), from + PREFETCH_ROWS); row++) {
-      values &= slots.word(home(hashes[row]) * stride + VALUE);
+      // A probe often runs on into the next cache line.
+      long slot = home(hashes[row]);
+      values &= value(slot) & value(Math.min(slot + 2, capacity - 1));
     }
     if (values == -1 && from < keys.size()) { // Keeps the compiler from dropping the reads.
       throw new IllegalStateException("A slot's value has every bit set");

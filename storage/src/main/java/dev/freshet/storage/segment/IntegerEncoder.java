@@ -132,10 +132,10 @@ final class IntegerEncoder {
   /// Writes nothing, and returns false, as soon as the entries are too many to pay.
   private static boolean tryDictionary(
       PartBuffer out, long[] values, int count, int width, double budgetBits) {
-    Long2IntOpenHashMap codeOf = new Long2IntOpenHashMap();
+    Long2IntOpenHashMap codeOf =
+        new Long2IntOpenHashMap(Math.min(count, MAX_DICTIONARY_ENTRIES + 1));
     for (int i = 0; i < count; i++) {
-      if (!codeOf.containsKey(values[i])) {
-        codeOf.put(values[i], 0);
+      if (codeOf.put(values[i], 1) == 0) {
         int entries = codeOf.size();
         long size = (long) count * bits(entries - 1) + (long) entries * width;
         if (entries > MAX_DICTIONARY_ENTRIES || size >= budgetBits) {
