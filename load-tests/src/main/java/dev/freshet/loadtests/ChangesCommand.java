@@ -37,7 +37,7 @@ final class ChangesCommand implements Callable<Integer> {
   int batch = 10_000;
 
   @Option(names = "--senders", description = "Requests under way at once.")
-  int senders = 2;
+  int senders = 4;
 
   @Option(names = "--singles", description = "Lone changes to time, once the server is idle.")
   int singles = 1000;
