@@ -43,8 +43,9 @@ when: WHEN expression THEN expression;
 structArgument: expression (AS identifier)?;
 castFormat: FORMAT expression (AT TIME ZONE expression)?;
 arguments
-    : '(' (all='*' | DISTINCT? argument (',' argument)* ((IGNORE | RESPECT) NULLS)? orderBy? limit?)? ')'
+    : '(' (all='*' extreme? | DISTINCT? argument (',' argument)* ((IGNORE | RESPECT) NULLS)? extreme? orderBy? limit?)? ')'
     ;
+extreme: HAVING identifier expression;
 argument: (identifier NAME_ARROW)? expression;
 
 // Types

@@ -8,17 +8,25 @@ import dev.freshet.engine.function.aggregate.AggregateFunctions;
 import dev.freshet.engine.plan.Expr;
 import dev.freshet.sql.relation.Expressions;
 import dev.freshet.sql.syntax.SqlExpression;
+import dev.freshet.sql.syntax.SqlExpression.Extreme;
 import dev.freshet.sql.syntax.SqlExpression.FunctionCall;
 import dev.freshet.sql.syntax.SqlExpression.Modifiers;
 import dev.freshet.sql.syntax.SqlExpression.NullHandling;
 import dev.freshet.sql.syntax.SqlQuery.OrderKey;
+import dev.freshet.storage.type.Type;
 import dev.freshet.storage.vector.SortKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /// Binds a call of an aggregate function, with its modifiers, to the column that will hold it.
 record AggregateBinder(ExpressionBinder binder) {
+  private static final Set<String> ENDING_IN_A_CONSTANT =
+      Set.of(
+          "string_agg", "approx_quantiles", "approx_top_count", "approx_top_sum", "hll_count.init");
+  private static final Set<String> RESPECTING_NULLS = Set.of("array_agg", "approx_quantiles");
+
   Expr call(String name, FunctionCall call) {
     Measures measures = measures(name);
     Measures.Use use = use(name, call);
@@ -63,11 +71,7 @@ record AggregateBinder(ExpressionBinder binder) {
             binder.bindAll(call.arguments()),
             binder.coercions());
     List<Expr> inputs = new ArrayList<>(match.arguments());
-    if (name.equals("string_agg")
-        && inputs.size() > 1
-        && !Expressions.columns(inputs.get(1)).isEmpty()) {
-      throw invalidQuery("Argument 2 to STRING_AGG must be a literal or query parameter");
-    }
+    checkArguments(name, inputs);
     if (modifiers.distinct()) {
       inputs.forEach(input -> Types.checkGroupable(input.type(), shown + "(DISTINCT)"));
     }
@@ -78,14 +82,43 @@ record AggregateBinder(ExpressionBinder binder) {
             name,
             Exprs.types(inputs),
             match.arguments().size(),
-            match.type(),
+            AggregateFunctions.resultType(name, Exprs.types(match.arguments()), match.type()),
             modifiers.distinct(),
-            modifiers.nulls() == NullHandling.IGNORE,
+            modifiers.nulls() == NullHandling.IGNORE
+                || (modifiers.nulls() == NullHandling.DEFAULT && name.equals("approx_quantiles")),
             order,
             limit == null ? Long.MAX_VALUE : QueryBinder.count(binder.analysis(), limit, "LIMIT"));
     // Making an accumulator rejects the modifiers that the function does not take.
     var _ = AggregateFunctions.create(aggregation);
+    Extreme having = modifiers.having();
+    if (having != null) {
+      inputs.add(binder.bind(having.key()).expr());
+      checkOrderable(inputs.getLast().type(), "HAVING MAX or MIN");
+      aggregation = aggregation.atExtreme(inputs.getLast().type(), having.greatest());
+    }
     return new Measures.Use(aggregation, inputs);
+  }
+
+  private static void checkArguments(String name, List<Expr> arguments) {
+    String shown = name.toUpperCase(Locale.ROOT);
+    if (ENDING_IN_A_CONSTANT.contains(name)
+        && arguments.size() > 1
+        && !Expressions.columns(arguments.getLast()).isEmpty()) {
+      throw invalidQuery(
+          "Argument %d to %s must be a literal or query parameter"
+              .formatted(arguments.size(), shown));
+    }
+    if (name.startsWith("approx_")) {
+      Types.checkGroupable(arguments.getFirst().type(), shown);
+    } else if (name.equals("max_by") || name.equals("min_by")) {
+      checkOrderable(arguments.getLast().type(), shown);
+    }
+  }
+
+  private static void checkOrderable(Type key, String user) {
+    if (!Types.isOrderable(key)) {
+      throw invalidQuery(user + " cannot order values of type " + key);
+    }
   }
 
   private static void checkForm(String name, FunctionCall call) {
@@ -97,7 +130,7 @@ record AggregateBinder(ExpressionBinder binder) {
     if (count && !modifiers.star() && call.arguments().isEmpty()) {
       throw invalidQuery("No matching signature for aggregate function COUNT with no arguments");
     }
-    if (modifiers.nulls() == NullHandling.RESPECT && !name.equals("array_agg")) {
+    if (modifiers.nulls() == NullHandling.RESPECT && !RESPECTING_NULLS.contains(name)) {
       throw invalidQuery("RESPECT NULLS is not allowed in " + name.toUpperCase(Locale.ROOT));
     }
   }

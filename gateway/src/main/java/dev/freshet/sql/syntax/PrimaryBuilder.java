@@ -15,6 +15,7 @@ import dev.freshet.sql.syntax.GoogleSqlParser.CaseContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.CastContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.CastFormatContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.ExtractContext;
+import dev.freshet.sql.syntax.GoogleSqlParser.ExtremeContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.IdentifierContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.IntervalContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.KeywordCallContext;
@@ -41,6 +42,7 @@ import dev.freshet.sql.syntax.SqlExpression.CastExpression;
 import dev.freshet.sql.syntax.SqlExpression.Dot;
 import dev.freshet.sql.syntax.SqlExpression.ExistsSubquery;
 import dev.freshet.sql.syntax.SqlExpression.Extract;
+import dev.freshet.sql.syntax.SqlExpression.Extreme;
 import dev.freshet.sql.syntax.SqlExpression.FloatLiteral;
 import dev.freshet.sql.syntax.SqlExpression.FunctionCall;
 import dev.freshet.sql.syntax.SqlExpression.IntegerLiteral;
@@ -252,9 +254,19 @@ final class PrimaryBuilder {
             list.all != null,
             list.DISTINCT() != null,
             list.NULLS() == null ? NullHandling.DEFAULT : nulls,
+            list.extreme() == null ? null : extreme(list.extreme()),
             QueryBuilder.orderBy(list.orderBy()),
             limit == null ? null : expression(limit.count));
     return new FunctionCall(position, name, arguments(list), modifiers);
+  }
+
+  private static Extreme extreme(ExtremeContext having) {
+    String word = having.identifier().getText().toUpperCase(Locale.ROOT);
+    if (!word.equals("MAX") && !word.equals("MIN")) {
+      throw Trees.syntaxError(
+          "Expected keyword MAX or keyword MIN", having.identifier().getStart());
+    }
+    return new Extreme(word.equals("MAX"), expression(having.expression()));
   }
 
   private static List<SqlExpression> arguments(ArgumentsContext list) {

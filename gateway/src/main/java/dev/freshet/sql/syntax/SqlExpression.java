@@ -75,11 +75,15 @@ public sealed interface SqlExpression {
       boolean star,
       boolean distinct,
       NullHandling nulls,
+      @Nullable Extreme having,
       List<OrderKey> orderBy,
       @Nullable SqlExpression limit) {
     public static final Modifiers NONE =
-        new Modifiers(false, false, NullHandling.DEFAULT, List.of(), null);
+        new Modifiers(false, false, NullHandling.DEFAULT, null, List.of(), null);
   }
+
+  /// HAVING MAX or HAVING MIN in an aggregate's call.
+  record Extreme(boolean greatest, SqlExpression key) {}
 
   enum NullHandling {
     DEFAULT,

@@ -30,7 +30,6 @@ final class UnbuiltSyntax {
           endingAtStop(
               "(?:FROM|JOIN|,) " + PATH + "(?: \\.)? \\*", "wildcard tables without backticks"),
           endingAtStop("(?:FROM|JOIN|,) (?!UNNEST)" + PATH + " \\(", "table functions"),
-          feature("HAVING (MAX|MIN)(?! \\()", "HAVING $1 in an aggregate"),
           feature("(?<!AS )COLLATE #", "COLLATE"),
           feature("\\. \\( " + PATH + " \\) \\(", "chained function calls"),
           feature("(?:\\w+|\\)) ->", "lambda arguments"),

@@ -3,6 +3,8 @@ package dev.freshet.engine.function;
 import dev.freshet.storage.type.Type;
 import dev.freshet.storage.vector.SortKey;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// An aggregate function as a query calls it.
 ///
@@ -18,14 +20,48 @@ public record Aggregation(
     boolean distinct,
     boolean ignoreNulls,
     List<SortKey> order,
-    long limit) {
+    long limit,
+    @Nullable Having having) {
+  /// HAVING MAX or HAVING MIN: another call, over the rows whose last input is their group's
+  /// extreme.
+  public record Having(Aggregation of, boolean greatest) {}
+
+  public Aggregation(
+      String function,
+      List<Type> inputTypes,
+      int arity,
+      Type type,
+      boolean distinct,
+      boolean ignoreNulls,
+      List<SortKey> order,
+      long limit) {
+    this(function, inputTypes, arity, type, distinct, ignoreNulls, order, limit, null);
+  }
+
   public Aggregation {
     inputTypes = List.copyOf(inputTypes);
     order = List.copyOf(order);
   }
 
+  /// This call with HAVING MAX or MIN of one more input. It has a name of its own and no modifiers,
+  /// so that nothing takes its state for this one's.
+  public Aggregation atExtreme(Type key, boolean greatest) {
+    List<Type> inputs = Stream.concat(inputTypes.stream(), Stream.of(key)).toList();
+    return new Aggregation(
+        greatest ? "$having_max" : "$having_min",
+        inputs,
+        inputs.size(),
+        type,
+        false,
+        false,
+        List.of(),
+        Long.MAX_VALUE,
+        new Having(this, greatest));
+  }
+
   public Aggregation withoutDistinct() {
-    return new Aggregation(function, inputTypes, arity, type, false, ignoreNulls, order, limit);
+    return new Aggregation(
+        function, inputTypes, arity, type, false, ignoreNulls, order, limit, having);
   }
 
   /// A call with no modifier.

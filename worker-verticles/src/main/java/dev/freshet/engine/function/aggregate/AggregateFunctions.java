@@ -6,17 +6,24 @@ import dev.freshet.engine.function.Chapter;
 import dev.freshet.engine.function.Signature;
 import dev.freshet.storage.type.Type;
 import dev.freshet.storage.vector.Allocator;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /// Finds aggregate functions by their names, which are in lower case.
 public final class AggregateFunctions {
+  private static final List<AggregateFunction> ALL =
+      Stream.concat(Declarations.ALL.stream(), SummaryDeclarations.ALL.stream())
+          .sorted(Comparator.comparing(AggregateFunction::name))
+          .toList();
+
   private static final Map<String, AggregateFunction> BY_NAME =
-      Declarations.ALL.stream()
+      ALL.stream()
           .collect(Collectors.toUnmodifiableMap(AggregateFunction::name, Function.identity()));
 
   private AggregateFunctions() {}
@@ -27,8 +34,7 @@ public final class AggregateFunctions {
 
   /// Their section of the function reference.
   public static Chapter chapter() {
-    return new Chapter(
-        "Aggregates", Declarations.ALL.stream().map(AggregateFunction::entry).toList());
+    return new Chapter("Aggregates", ALL.stream().map(AggregateFunction::entry).toList());
   }
 
   /// The ways to call a function, in order of preference. Empty if there is no such function.
@@ -37,10 +43,19 @@ public final class AggregateFunctions {
     return function == null ? List.of() : function.overloads();
   }
 
+  /// The type of a call, which is its overload's unless no signature can spell it.
+  public static Type resultType(String name, List<Type> arguments, Type ofOverload) {
+    return name.startsWith("approx_top_") ? TopValues.resultType(arguments) : ofOverload;
+  }
+
   /// An empty accumulator for a call whose arguments match one of the overloads.
   ///
   /// @throws FreshetException if the call has a modifier that its function does not take
   public static Accumulator create(Aggregation call) {
+    if (call.having() != null) {
+      return new AtExtreme(
+          call.having().of(), call.inputTypes().getLast(), call.having().greatest());
+    }
     return Objects.requireNonNull(BY_NAME.get(call.function()), call.function()).create(call);
   }
 

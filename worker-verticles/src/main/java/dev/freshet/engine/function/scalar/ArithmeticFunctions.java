@@ -7,6 +7,7 @@ import static dev.freshet.storage.type.ScalarType.BIGNUMERIC;
 
 import dev.freshet.engine.function.Kernel;
 import dev.freshet.engine.function.Operators;
+import java.util.BitSet;
 import java.util.List;
 
 /// The arithmetic and bitwise operators, and the forms of them that give NULL for an error.
@@ -109,6 +110,13 @@ final class ArithmeticFunctions {
           bitwise(Operators.BIT_AND, "&", BitKernels.Bitwise.AND).example("12 & 10", "8"),
           bitwise(Operators.BIT_OR, "|", BitKernels.Bitwise.OR).example("12 | 10", "14"),
           bitwise(Operators.BIT_XOR, "^", BitKernels.Bitwise.XOR).example("12 ^ 10", "6"),
+          function("BIT_COUNT(x)", "The number of bits that are set.")
+              .example("BIT_COUNT(-2)", "63")
+              .rows("INT64 -> INT64", row -> (long) Long.bitCount(row.integer(0)), INFALLIBLE)
+              .rows(
+                  "BYTES -> INT64",
+                  row -> (long) BitSet.valueOf(row.bytes(0)).cardinality(),
+                  INFALLIBLE),
           operator(Operators.BIT_NOT, "~x", "Each bit inverted.")
               .example("~0", "-1")
               .rows("INT64 -> INT64", row -> ~row.integer(0), INFALLIBLE)

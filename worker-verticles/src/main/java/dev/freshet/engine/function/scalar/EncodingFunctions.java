@@ -1,9 +1,12 @@
 package dev.freshet.engine.function.scalar;
 
 import static dev.freshet.engine.function.ScalarFunction.Trait.INFALLIBLE;
+import static dev.freshet.engine.function.ScalarFunction.Trait.SEES_NULLS;
 import static dev.freshet.engine.function.ScalarFunction.Trait.VOLATILE;
 import static dev.freshet.engine.function.scalar.Declaration.function;
 
+import com.google.common.hash.Hashing;
+import dev.freshet.engine.function.aggregate.Cardinality;
 import dev.freshet.storage.type.Bytes;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -41,6 +44,20 @@ final class EncodingFunctions {
           digest("SHA1", "SHA-1").example("TO_HEX(LEFT(SHA1('abc'), 4))", "'a9993e36'"),
           digest("SHA256", "SHA-256").example("TO_HEX(LEFT(SHA256('abc'), 4))", "'ba7816bf'"),
           digest("SHA512", "SHA-512").example("TO_HEX(LEFT(SHA512('abc'), 4))", "'ddaf35a1'"),
+          function("FARM_FINGERPRINT(text)", "FarmHash's `Fingerprint64`.")
+              .example("FARM_FINGERPRINT('')", "-7286425919675154353")
+              .rows(
+                  "STRING|BYTES -> INT64",
+                  row -> Hashing.farmHashFingerprint64().hashBytes(row.bytes(0)).asLong(),
+                  INFALLIBLE),
+          function(
+                  "HLL_COUNT.EXTRACT(sketch)",
+                  "The number of distinct values in a sketch, or 0 for NULL.")
+              .example("HLL_COUNT.EXTRACT(NULL)", "0")
+              .rows(
+                  "BYTES -> INT64",
+                  row -> row.isNull(0) ? 0 : Cardinality.countOf((Bytes) row.value(0)),
+                  SEES_NULLS),
           function("GENERATE_UUID()", "A random UUID, in lower case.")
               .example("LENGTH(GENERATE_UUID())", "36")
               .rows("-> STRING", _ -> UUID.randomUUID().toString(), VOLATILE, INFALLIBLE));

@@ -94,9 +94,14 @@ final class MathFunctions {
               .example("LOG10(1000)", "3.0")
               .on(FLOAT, FloatKernels.unary("LOG10", Math::log10))
               .rows(DECIMAL, precise("LOG10", r -> DecimalMath.log(r.decimal(0), BigDecimal.TEN))),
+          real("CBRT", "The cube root.", Math::cbrt).example("CBRT(-27)", "-3.0"),
           real("SIN", "The sine of an angle in radians.", Math::sin).example("SIN(0)", "0.0"),
           real("COS", "The cosine.", Math::cos).example("COS(0)", "1.0"),
           real("TAN", "The tangent.", Math::tan).example("TAN(0)", "0.0"),
+          real("COT", "The cotangent.", x -> 1 / Math.tan(x))
+              .example("ROUND(COT(ATAN(0.5)), 9)", "2.0"),
+          real("SEC", "The secant.", x -> 1 / Math.cos(x)).example("SEC(0)", "1.0"),
+          real("CSC", "The cosecant.", x -> 1 / Math.sin(x)).example("CSC(ASIN(1))", "1.0"),
           real("ASIN", "The inverse sine.", Math::asin).example("ASIN(0)", "0.0"),
           real("ACOS", "The inverse cosine.", Math::acos).example("ACOS(-1)", "3.141592653589793"),
           real("ATAN", "The inverse tangent.", Math::atan).example("ATAN(0)", "0.0"),
@@ -106,6 +111,11 @@ final class MathFunctions {
           real("SINH", "The hyperbolic sine.", Math::sinh).example("SINH(0)", "0.0"),
           real("COSH", "The hyperbolic cosine.", Math::cosh).example("COSH(0)", "1.0"),
           real("TANH", "The hyperbolic tangent.", Math::tanh).example("TANH(0)", "0.0"),
+          real("COTH", "The hyperbolic cotangent.", x -> 1 / Math.tanh(x))
+              .example("COTH(100)", "1.0"),
+          real("SECH", "The hyperbolic secant.", x -> 1 / Math.cosh(x)).example("SECH(0)", "1.0"),
+          real("CSCH", "The hyperbolic cosecant.", x -> 1 / Math.sinh(x))
+              .example("CSCH(1000)", "0.0"),
           real("ASINH", "The inverse of `SINH`.", MathFunctions::asinh).example("ASINH(0)", "0.0"),
           real("ACOSH", "The inverse of `COSH`.", MathFunctions::acosh).example("ACOSH(1)", "0.0"),
           real("ATANH", "The inverse of `TANH`.", MathFunctions::atanh).example("ATANH(0)", "0.0"),

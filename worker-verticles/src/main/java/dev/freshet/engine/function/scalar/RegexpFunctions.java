@@ -36,6 +36,14 @@ final class RegexpFunctions {
                   "STRING|BYTES, STRING|BYTES -> ARRAY<STRING>|ARRAY<BYTES>",
                   matching(RegexpFunctions::extractAll)),
           function(
+                  "REGEXP_INSTR(text, regexp[, position[, occurrence[, after]]])",
+                  "Where the match or its one group starts, or with 1 what follows it; 0 if there"
+                      + " is none.")
+              .example("REGEXP_INSTR('a@b c@d', '@.', 1, 2)", "6")
+              .preparedRows(
+                  "STRING|BYTES, STRING|BYTES, INT64?, INT64?, INT64? -> INT64",
+                  matching(RegexpFunctions::position)),
+          function(
                   "REGEXP_REPLACE(text, regexp, replacement)",
                   "Replaces each match. `\\0` stands for the match, and `\\1` to `\\9` for groups.")
               .example("REGEXP_REPLACE('ab', '(a)(b)', r'\\2\\1')", "'ba'")
@@ -53,38 +61,66 @@ final class RegexpFunctions {
     };
   }
 
+  /// Where a match's group, or else the match, lies. Both are -1 if the group took no part in it.
+  private record Span(int start, int end) {
+    @Nullable String in(String text) {
+      return start < 0 ? null : text.substring(start, end);
+    }
+  }
+
   private static @Nullable String extract(Row row, Pattern pattern) {
     String text = row.text(0);
+    return occurrence(row, text, pattern).in(text);
+  }
+
+  private static long position(Row row, Pattern pattern) {
+    long after = row.integer(4, 0);
+    if (after != 0 && after != 1) {
+      throw invalidQuery("Invalid return_position_after_match; it must be 0 or 1");
+    }
+    String text = row.text(0);
+    Span span = occurrence(row, text, pattern);
+    return span.start() < 0 || row.text(1).isEmpty()
+        ? 0
+        : 1 + text.codePointCount(0, after == 0 ? span.start() : span.end());
+  }
+
+  /// The match that the third and fourth arguments ask for.
+  private static Span occurrence(Row row, String text, Pattern pattern) {
     long position = row.integer(2, 1);
     long occurrence = row.integer(3, 1);
     if (position <= 0 || occurrence <= 0) {
       throw invalidQuery((position <= 0 ? "Position" : "Occurrence") + " must be positive");
     }
     if (position > Math.max(StringRows.characters(text), 1)) {
-      return null;
+      return new Span(-1, -1);
     }
-    String rest = text.substring(text.offsetByCodePoints(0, (int) position - 1));
-    List<@Nullable String> found = matches(pattern, rest, occurrence);
-    return found.size() == occurrence ? found.getLast() : null;
+    int skipped = text.offsetByCodePoints(0, (int) position - 1);
+    List<Span> found = matches(pattern, text.substring(skipped), occurrence);
+    return found.size() < occurrence || found.getLast().start() < 0
+        ? new Span(-1, -1)
+        : new Span(skipped + found.getLast().start(), skipped + found.getLast().end());
   }
 
   private static List<String> extractAll(Row row, Pattern pattern) {
-    return matches(pattern, row.text(0), Long.MAX_VALUE).stream()
-        .map(match -> match == null ? "" : match)
+    String text = row.text(0);
+    return matches(pattern, text, Long.MAX_VALUE).stream()
+        .map(match -> Objects.requireNonNullElse(match.in(text), ""))
         .toList();
   }
 
-  private static List<@Nullable String> matches(Pattern pattern, String text, long most) {
-    if (pattern.groupCount() > 1) {
+  private static List<Span> matches(Pattern pattern, String text, long most) {
+    int group = pattern.groupCount();
+    if (group > 1) {
       throw invalidQuery(
           "Regular expressions passed into extraction functions must not have more than 1"
               + " capturing group");
     }
-    List<@Nullable String> found = new ArrayList<>();
+    List<Span> found = new ArrayList<>();
     Matcher matcher = pattern.matcher(text);
     int from = 0;
     while (found.size() < most && (from == 0 || from < text.length()) && matcher.find(from)) {
-      found.add(matcher.group(pattern.groupCount()));
+      found.add(new Span(matcher.start(group), matcher.end(group)));
       from = resumeAt(matcher, text);
     }
     return found;

@@ -32,15 +32,19 @@ public final class ScalarFunctions {
           new Family("Arithmetic", ArithmeticFunctions.ALL),
           new Family("Mathematics", MathFunctions.ALL),
           new Family("Strings and bytes", StringFunctions.ALL),
+          new Family("Characters", CharacterFunctions.ALL),
           new Family("Regular expressions", RegexpFunctions.ALL),
           new Family("Encodings and hashes", EncodingFunctions.ALL),
           new Family("Making dates and times", TemporalFunctions.ALL),
           new Family("Calendar arithmetic", CalendarFunctions.ALL),
+          new Family("Buckets of time", BucketFunctions.ALL),
           new Family("Dates and times as text", TemporalTextFunctions.ALL),
           new Family("Intervals", IntervalFunctions.ALL),
           new Family("Arrays", ArrayFunctions.ALL),
+          new Family("Elements and vectors", ElementFunctions.ALL),
           new Family("Reading JSON", JsonFunctions.ALL),
           new Family("Making and changing JSON", JsonEditFunctions.ALL),
+          new Family("Addresses and hosts", NetFunctions.ALL),
           new Family("Conversions", ConversionFunctions.ALL));
 
   private static final Map<String, Declaration> BY_NAME =
