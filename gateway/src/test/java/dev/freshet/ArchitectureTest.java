@@ -34,6 +34,7 @@ class ArchitectureTest {
     "shard, storage cluster engine shard",
     "sql, storage engine sql",
     "server, storage cluster engine shard sql server",
+    "replicate, storage cli replicate",
   })
   void eachLayerUsesOnlyThoseBelowIt(String layer, String allowed) {
     String[] packages =
@@ -72,6 +73,18 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAPackage("software.amazon..")
+        .check(CLASSES);
+  }
+
+  @Test
+  void onlyTheReplicatorKnowsTheJarsThatAServerLacks() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(within("replicate"))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "io.debezium..", "org.apache.kafka..", "org.postgresql..", "org.mariadb..")
         .check(CLASSES);
   }
 

@@ -62,6 +62,7 @@ public final class Freshet {
           .addSubcommand(new ServeCommand(this))
           .addSubcommand(new QueryCommand(this))
           .addSubcommand(new LoadCommand(this))
+          .addSubcommand(new ReplicateCommand(this))
           .setOut(out.writer())
           .setErr(err.writer())
           .setExpandAtFiles(false)

@@ -2,8 +2,6 @@ package dev.freshet.server;
 
 import dev.freshet.storage.location.Address;
 import dev.freshet.storage.location.Locations;
-import dev.freshet.storage.location.Volume;
-import dev.freshet.storage.s3.S3Options;
 import dev.freshet.storage.s3.S3Volume;
 import java.net.URI;
 import java.util.List;
@@ -19,8 +17,6 @@ public record LocationOptions(
     @Nullable Boolean pathStyle) {
   public static final LocationOptions NONE = new LocationOptions(List.of(), null, null, null);
 
-  private static final URI CLOUD_STORAGE = URI.create("https://storage.googleapis.com");
-
   Locations open(StoreOptions store) {
     List<Address> reserved =
         switch (store) {
@@ -30,14 +26,7 @@ public record LocationOptions(
                   Address.of(bucket.cacheFolder()),
                   new Address("s3", bucket.s3().bucket(), bucket.s3().prefix()));
         };
-    return new Locations(allowed, reserved, this::bucket);
-  }
-
-  private Volume bucket(Address address) {
-    URI server =
-        endpoint == null && address.scheme().equals("gs") && !S3Options.hasEndpointVariable()
-            ? CLOUD_STORAGE
-            : endpoint;
-    return new S3Volume(new S3Options(address.bucket(), "", server, region, pathStyle));
+    return new Locations(
+        allowed, reserved, bucket -> S3Volume.of(bucket, endpoint, region, pathStyle));
   }
 }

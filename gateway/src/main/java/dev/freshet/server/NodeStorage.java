@@ -14,6 +14,7 @@ import dev.freshet.storage.upkeep.Upkeep;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.InstantSource;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -28,13 +29,14 @@ final class NodeStorage {
   private final Upkeep upkeep;
   private final Background background;
   private final OwnerClient owners;
+  private final Owners placement;
 
   /// Listens for other nodes' writes, so it must come before this node announces itself.
   NodeStorage(NodeOptions options, Segments segments, Membership membership) {
     this.segments = segments;
     this.catalog = new Catalog(segments.store(), InstantSource.system(), checkpoints);
     this.upkeep = new Upkeep(catalog, segments);
-    Owners placement = new Owners(membership);
+    this.placement = new Owners(membership);
     this.background =
         new Background(
             catalog,
@@ -71,6 +73,11 @@ final class NodeStorage {
   }
 
   void register(MeterRegistry meters) {
+    if (meters instanceof PrometheusMeterRegistry prometheus) {
+      prometheus
+          .getPrometheusRegistry()
+          .register(new ReplicationMeters(catalog, placement::isHere));
+    }
     FunctionCounter.builder("freshet.changes.rows", counters.rows(), LongAdder::sum)
         .description("Rows and changes that this node has committed for requests")
         .register(meters);

@@ -97,11 +97,11 @@ public final class ApiClient {
     call(post(path, JSON.createObjectNode().set("changes", changes)));
   }
 
-  String project() {
+  public String project() {
     return project;
   }
 
-  String restPath(String resource) {
+  public String restPath(String resource) {
     return "/bigquery/v2/projects/" + segment(project) + "/" + resource;
   }
 
@@ -109,7 +109,7 @@ public final class ApiClient {
     return URLEncoder.encode(name, UTF_8).replace("+", "%20");
   }
 
-  HttpRequest.Builder request(String pathAndQuery) {
+  public HttpRequest.Builder request(String pathAndQuery) {
     HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(address + pathAndQuery));
     return token == null ? request : request.header("Authorization", "Bearer " + token);
   }
@@ -126,7 +126,7 @@ public final class ApiClient {
     return parse(response.statusCode(), response.body());
   }
 
-  <T> HttpResponse<T> send(HttpRequest.Builder request, BodyHandler<T> handler) {
+  public <T> HttpResponse<T> send(HttpRequest.Builder request, BodyHandler<T> handler) {
     try {
       return http.send(request.build(), handler);
     } catch (IOException | InterruptedException e) {
@@ -135,7 +135,7 @@ public final class ApiClient {
   }
 
   /// A reply or a frame, unless it tells of an error.
-  JsonNode parse(int status, String text) {
+  public JsonNode parse(int status, String text) {
     JsonNode json;
     try {
       json = JSON.readTree(text);

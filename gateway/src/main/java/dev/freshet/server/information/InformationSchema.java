@@ -30,6 +30,7 @@ public record InformationSchema(Catalog catalog, Segments segments, JobRecords j
               Map.entry("JOBS_BY_USER", Jobs.OF_USER),
               Map.entry("KEY_COLUMN_USAGE", Constraints.COLUMNS),
               Map.entry("PARTITIONS", Partitions.VIEW),
+              Map.entry("REPLICATION_STREAMS", Replication.VIEW),
               Map.entry("SCHEMATA", Schemata.VIEW),
               Map.entry("SCHEMATA_OPTIONS", Schemata.OPTIONS),
               Map.entry("TABLES", Tables.VIEW),
