@@ -13,6 +13,7 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     subcommands = {
       TpchCommand.class,
+      WindowsCommand.class,
       LoadCommand.class,
       FuzzCommand.class,
       ChaosCommand.class,

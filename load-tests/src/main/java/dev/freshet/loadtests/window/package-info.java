@@ -1,0 +1,5 @@
+/// The benchmark of window functions.
+@NullMarked
+package dev.freshet.loadtests.window;
+
+import org.jspecify.annotations.NullMarked;
