@@ -7,7 +7,7 @@ export default defineConfig(
   js.configs.recommended,
   typescript.configs.strict,
   {
-    files: ["src/**/*.{ts,tsx}"],
+    files: ["{src,examples}/**/*.{ts,tsx}"],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

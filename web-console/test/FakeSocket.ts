@@ -34,6 +34,7 @@ export class FakeSocket {
 
 /** A client, and the sockets that it opens. */
 export function fakeClient() {
+  vi.useFakeTimers();
   const sockets = [];
   vi.stubGlobal(
     "WebSocket",

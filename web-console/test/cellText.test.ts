@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { cellText } from "../src/result/cellText";
+import { cellText } from "../src/grid/cellText";
 
 test.each([
   ["INT64", "-9223372036854775808", "-9223372036854775808"],

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { fakeClient } from "./FakeSocket";
 
 function submit(client, query) {
@@ -63,4 +63,42 @@ test("an unreachable server is told apart from a lost one", () => {
   expect(frames[0].message).toBe(
     "Could not reach ws://127.0.0.1/v1/stream. The query was not sent.",
   );
+});
+
+test("a live query answers each round, and starts again on the next socket", () => {
+  const { client, sockets } = fakeClient();
+  const answers = [];
+  client.answers({ sql: "a", live: true }, ({ rows }) => answers.push(rows), expect.unreachable);
+  client.query({ sql: "cancelled", live: true }, () => {});
+  const receive = (socket, ...frames) =>
+    frames.forEach((it) => socket.receive({ id: "q1", ...it }));
+  const schema = { type: "schema", fields: [] };
+  const rows = (value) => ({ type: "rows", rows: [[value]] });
+  const done = { type: "done", round: 1, stats: {} };
+  sockets[0].open();
+  submit(client, { sql: "also cancelled", live: true }).cancel();
+  receive(sockets[0], schema, rows(1), done, rows(2), done, rows("half a round"));
+  receive(sockets[0], { id: "q2", type: "error", reason: "stopped" });
+  sockets[0].drop();
+  vi.runOnlyPendingTimers();
+  sockets[1].open();
+  receive(sockets[1], schema, rows(3), done);
+
+  expect(sockets[1].sent).toMatchObject([{ id: "q1", sql: "a", live: true }]);
+  expect(answers).toEqual([[[1]], [[2]], [[3]]]);
+});
+
+test("reconnecting ends, and then a live query fails", () => {
+  const { client, sockets } = fakeClient();
+  let connection;
+  client.onConnection = (next) => (connection = next);
+  const { frames } = submit(client, { sql: "a", live: true });
+  for (const socket of sockets) {
+    socket.drop();
+    vi.runOnlyPendingTimers();
+  }
+
+  expect(sockets).toHaveLength(31);
+  expect(connection).toBe("offline");
+  expect(frames.at(-1).reason).toBe("connectionLost");
 });

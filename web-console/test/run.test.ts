@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { status } from "../src/result/status";
 import { startRun } from "../src/run/startRun";
-import { MAX_ROWS, reduce, started } from "../src/run/state";
+import { MAX_ROWS, reduce, STARTED } from "../src/run/state";
 import { fakeClient } from "./FakeSocket";
 
 const schema = { type: "schema", fields: [{ name: "n", type: "INT64" }] };
@@ -14,7 +14,7 @@ const partial = (value, truncated = false) => ({
   truncated,
 });
 const rows = (value, length = 1) => ({ type: "rows", rows: Array(length).fill([value]) });
-const after = (...frames) => [schema, ...frames].reduce(reduce, started("sql"));
+const after = (...frames) => [schema, ...frames].reduce(reduce, STARTED);
 
 test("a partial replaces the one before", () => {
   expect(after(partial("1"), partial("2"))).toMatchObject({ phase: "partial", rows: [["2"]] });
@@ -24,7 +24,7 @@ test("final rows replace the partial, add up, and are exact only once done", () 
   const frames = [partial("1", true), rows("2"), rows("3")];
   expect(status(after(...frames)).label).toBe("Partial");
   expect(after(...frames, done)).toMatchObject({ phase: "done", rows: [["2"], ["3"]], cut: false });
-  expect(status(after(...frames, done))).toEqual({ label: "Exact", detail: "2 rows." });
+  expect(status(after(...frames, done))).toMatchObject({ label: "Exact", detail: "2 rows." });
 });
 
 test("an empty result does not keep the last partial", () => {
@@ -34,7 +34,7 @@ test("an empty result does not keep the last partial", () => {
 test("stop keeps the last partial, marked", () => {
   const state = after(partial("1"), stopped);
   expect(state).toMatchObject({ phase: "stopped", rows: [["1"]] });
-  expect(status(state).detail).toBe("Not the final answer: 1 row, from 25% of the data.");
+  expect(status(state).detail).toBe("Not final: from 25% of the data. Values are those so far.");
 });
 
 test("a failure leaves no rows", () => {
@@ -43,7 +43,6 @@ test("a failure leaves no rows", () => {
     phase: "error",
     rows: [],
     failure,
-    sql: "sql",
   });
 });
 
@@ -53,9 +52,9 @@ test("an unknown frame changes nothing", () => {
 
 test("a result is cut only when it has more rows than fit", () => {
   expect(status(after(rows("1", MAX_ROWS), done)).label).toBe("Exact");
-  expect(status(after(rows("1", MAX_ROWS + 1), done))).toEqual({
+  expect(status(after(rows("1", MAX_ROWS + 1), done))).toMatchObject({
     label: "Cut short",
-    detail: "The console holds only the first 100,000 rows of 100,001 rows.",
+    detail: "Only the first 100,000 rows of 100,001 are shown.",
   });
 });
 
@@ -76,4 +75,34 @@ test("a run grants credit until it is full, then cancels once", () => {
   expect(state.rows).toHaveLength(MAX_ROWS);
   expect(state.rows.at(-1)).toEqual(["2"]);
   expect(status(state).label).toBe("Cut short");
+});
+
+test("estimates stay through a stop, and go with the first exact rows", () => {
+  const estimated = { ...partial("1"), estimates: [[{ value: 4, low: 3, high: 5 }]] };
+  expect(status(after(estimated)).label).toBe("Estimate");
+  expect(after(estimated, stopped).estimates).toBe(estimated.estimates);
+  expect(after(estimated, rows("4")).estimates).toBeUndefined();
+  expect(after(estimated, done).estimates).toBeUndefined();
+});
+
+const round = { ...done, round: 1 };
+
+test("a live round shows only once it is whole, even if it is empty", () => {
+  const first = [rows("1"), round];
+  expect(after(...first, rows("2"))).toMatchObject({ phase: "live", rows: [["1"]] });
+  expect(after(...first, rows("2"), rows("3"), round).rows).toEqual([["2"], ["3"]]);
+  expect(after(...first, round).rows).toEqual([]);
+  expect(after(...first, rows("2"), stopped)).toMatchObject({ phase: "stopped", rows: [["1"]] });
+});
+
+test("an interrupted live query keeps its answer, marked, and drops half a round", () => {
+  const lost = [rows("1"), round, rows("2"), { type: "interrupted" }];
+  expect(status(after(...lost, schema, partial("9"))).label).toBe("Reconnecting");
+  expect(after(...lost, schema, partial("9")).rows).toEqual([["1"]]);
+  expect(after(...lost, schema, rows("3"), round).rows).toEqual([["3"]]);
+  expect(status(after(...lost, schema, rows("3"), round)).label).toBe("Live");
+});
+
+test("a live round that outgrows the browser is cut short", () => {
+  expect(status(after(round, rows("1", MAX_ROWS + 1))).label).toBe("Cut short");
 });

@@ -1,88 +1,107 @@
+import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { setDiagnostics, type Diagnostic } from "@codemirror/lint";
+import { search, searchKeymap } from "@codemirror/search";
 import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import type { RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Failure } from "../stream/client";
+import { completion } from "./completion";
 import { googleSql } from "./dialect";
 import { errorRange } from "./errorRange";
+import type { Scope } from "./suggestions";
 import { theme } from "./theme";
+
+export interface Span {
+  from: number;
+  to: number;
+}
 
 interface Props {
   text: string;
+  scope: Scope;
   /** An error in exactly this text. */
   failure: Failure | undefined;
+  /** Is given the editor, once there is one. */
+  view: RefObject<EditorView | undefined>;
   onChange: (text: string) => void;
-  onRun: (text: string) => void;
+  onSelect: (selection: Span | undefined) => void;
 }
 
 export function Editor(props: Props) {
-  const { text, failure } = props;
+  const { text, failure, view } = props;
   const host = useRef<HTMLDivElement>(null);
-  const editor = useRef<EditorView | undefined>(undefined);
   const latest = useRef(props);
   latest.current = props;
 
   useLayoutEffect(() => {
-    const run = (view: EditorView) => {
-      latest.current.onRun(view.state.doc.toString());
-      return true;
-    };
-    const view = new EditorView({
+    const editor = new EditorView({
       // In a shadow root CodeMirror adopts its style sheet. Elsewhere it writes a <style> element,
       // which a strict Content-Security-Policy refuses.
       parent: host.current?.attachShadow({ mode: "open" }),
       doc: text,
       extensions: [
         keymap.of([
-          { key: "Ctrl-Enter", run },
-          { key: "Meta-Enter", run },
+          // The pane runs the query when the event reaches it.
+          { key: "Mod-Enter", run: () => true },
+          { key: "Tab", run: acceptCompletion },
+          ...closeBracketsKeymap,
           ...defaultKeymap,
           ...historyKeymap,
+          ...searchKeymap,
         ]),
         history(),
         lineNumbers(),
         bracketMatching(),
+        closeBrackets(),
+        search({ top: true }),
         placeholder("Write a GoogleSQL query"),
         googleSql.extension,
+        completion(() => latest.current.scope),
         theme,
         EditorView.contentAttributes.of({ "aria-label": "SQL" }),
-        EditorView.updateListener.of((update) => {
-          if (update.docChanged) {
-            latest.current.onChange(update.state.doc.toString());
+        EditorView.updateListener.of(({ state, docChanged, selectionSet }) => {
+          if (docChanged) {
+            latest.current.onChange(state.doc.toString());
+          }
+          if (docChanged || selectionSet) {
+            const { main } = state.selection;
+            latest.current.onSelect(main.empty ? undefined : main);
           }
         }),
       ],
     });
-    editor.current = view;
-    view.focus();
-    return () => view.destroy();
+    view.current = editor;
+    return () => editor.destroy();
   }, []);
 
   useLayoutEffect(() => {
-    const view = editor.current;
-    if (view && view.state.doc.toString() !== text) {
-      view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text } });
+    const editor = view.current;
+    if (editor && editor.state.doc.toString() !== text) {
+      editor.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert: text } });
     }
   }, [text]);
 
   useLayoutEffect(() => {
-    if (editor.current) {
-      underline(editor.current, failure);
-    }
+    const editor = view.current;
+    editor?.dispatch(setDiagnostics(editor.state, diagnostics(editor, failure)));
   }, [failure]);
 
   return <div class="editor" ref={host} />;
 }
 
-function underline(view: EditorView, failure: Failure | undefined): void {
+/** Puts the cursor where an error is. */
+export function goTo(editor: EditorView, failure: Failure): void {
+  const anchor = diagnostics(editor, failure)[0]?.from ?? 0;
+  editor.dispatch({ selection: { anchor }, scrollIntoView: true });
+  editor.focus();
+}
+
+function diagnostics(editor: EditorView, failure: Failure | undefined): Diagnostic[] {
   if (!failure?.line || !failure.column) {
-    view.dispatch(setDiagnostics(view.state, []));
-    return;
+    return [];
   }
-  const range = errorRange(view.state.doc, failure.line, failure.column);
-  const diagnostic: Diagnostic = { ...range, severity: "error", message: failure.message };
-  view.dispatch(setDiagnostics(view.state, [diagnostic]), {
-    effects: EditorView.scrollIntoView(range.from),
-  });
+  const range = errorRange(editor.state.doc, failure.line, failure.column);
+  return [{ ...range, severity: "error", message: failure.message }];
 }

@@ -1,53 +1,75 @@
+import { count, percent, plural } from "../common/quantities";
 import { isOverfull, type RunState } from "../run/state";
-import { percent, rowCount } from "./quantities";
+import type { Stats } from "../stream/client";
 
 export interface Status {
   label: string;
+  tone: "neutral" | "unsure" | "sure" | "live" | "bad";
   detail: string;
 }
 
 /** Says how far the rows on screen can be trusted. */
 export function status(state: RunState): Status {
+  if (isOverfull(state)) {
+    const total = state.stats ? ` of ${count(state.stats.totalRows)}` : "";
+    const detail = `Only the first ${plural(state.rows.length, "row")}${total} are shown.`;
+    return { label: "Cut short", tone: "unsure", detail };
+  }
+  if (state.interrupted) {
+    const detail = "Out of date until the server is back.";
+    return { label: "Reconnecting", tone: "unsure", detail };
+  }
   switch (state.phase) {
     case "idle":
-      return { label: "Ready", detail: "" };
     case "running":
-      return { label: "Running", detail: `${percent(state.progress)} of the data read.` };
+      return { label: "Running", tone: "neutral", detail: `${percent(state.progress)} read.` };
     case "partial":
-      return { label: "Partial", detail: unfinished(state) };
+      return {
+        label: state.estimates ? "Estimate" : "Partial",
+        tone: "unsure",
+        detail: unfinished(state),
+      };
+    case "live":
+      return { label: "Live", tone: "live", detail: `${finished(state)} Follows every change.` };
     case "stopped":
-      return isOverfull(state)
-        ? {
-            label: "Cut short",
-            detail: `The console holds only the first ${rowCount(state.rows.length)}. Use freshet query for the whole result.`,
-          }
-        : { label: "Stopped", detail: unfinished(state) };
+      return state.stats
+        ? { label: "Stopped", tone: "neutral", detail: `${finished(state)} No longer live.` }
+        : { label: "Stopped", tone: "unsure", detail: unfinished(state) };
     case "done":
-      return isOverfull(state)
-        ? {
-            label: "Cut short",
-            detail: `The console holds only the first ${rowCount(state.rows.length)} of ${rowCount(state.stats?.totalRows ?? 0)}.`,
-          }
-        : { label: "Exact", detail: finished(state) };
+      return {
+        label: state.fields.length > 0 ? "Exact" : "Done",
+        tone: "sure",
+        detail: finished(state),
+      };
     case "error":
-      return { label: "Failed", detail: "" };
+      return { label: "Failed", tone: "bad", detail: "" };
   }
 }
 
-function unfinished({ source, rows, cut, progress }: RunState): string {
+/** From the share of splits read, so it is near and not exact. */
+export function rowsPerSecond(planned: Stats, progress: number, elapsedMs: number): number {
+  const rows = planned.plan.reduce((sum, { scan }) => sum + (scan?.rows ?? 0), 0);
+  return (1000 * rows * progress) / Math.max(elapsedMs, 1);
+}
+
+function unfinished({ source, rows, cut, progress, estimates }: RunState): string {
   switch (source) {
     case "none":
       return "No rows had arrived.";
     case "partial":
-      return `Not the final answer: ${cut ? "only " : ""}${rowCount(rows.length)}${cut ? " of a longer partial" : ""}, from ${percent(progress)} of the data.`;
+      return [
+        `Not final: from ${percent(progress)} of the data.`,
+        estimates ? "≈ is projected, ± is 95% sure." : "Values are those so far.",
+        ...(cut ? [`Only ${plural(rows.length, "row")} are shown.`] : []),
+      ].join(" ");
     case "final":
-      return `Not the whole result: the first ${rowCount(rows.length)}.`;
+      return `Not the whole result: the first ${plural(rows.length, "row")}.`;
   }
 }
 
 function finished({ stats, fields, rows }: RunState): string {
   if (typeof stats?.affectedRows === "number") {
-    return `${rowCount(stats.affectedRows)} affected.`;
+    return `${plural(stats.affectedRows, "row")} affected.`;
   }
-  return fields.length === 0 ? "The statement finished." : `${rowCount(rows.length)}.`;
+  return fields.length === 0 ? "The statement finished." : `${plural(rows.length, "row")}.`;
 }

@@ -23,7 +23,7 @@ public final class Checkout {
     return root().resolve("docs").resolve(name);
   }
 
-  private static Path root() {
+  public static Path root() {
     return Path.of(requireNonNull(System.getProperty("freshet.root"), "-Dfreshet.root is not set"));
   }
 }

@@ -24,8 +24,8 @@ public record Server(Command process, Client client) implements AutoCloseable {
   }
 
   /// Starts `freshet demo`, and waits until it is ready.
-  public static Server demo(Path store) throws IOException, InterruptedException {
-    return start("demo", Store.directory(store), List.of());
+  public static Server demo(Path store, String... flags) throws IOException, InterruptedException {
+    return start("demo", Store.directory(store), List.of(flags));
   }
 
   private static Server start(String command, Store store, List<String> flags)

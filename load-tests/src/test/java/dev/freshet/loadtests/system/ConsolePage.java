@@ -7,7 +7,7 @@ import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.options.AriaRole;
 import java.io.File;
-import java.net.URI;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,34 +27,61 @@ final class ConsolePage implements AutoCloseable {
           "--no-first-run",
           "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
 
-  /// Notes each partial as it is drawn, since a test that looked from outside could miss it.
-  private static final String RECORD_PARTIALS =
+  /// Lets a test stop time at a frame, or lose the connection, without racing the page. The sockets
+  /// and their frames are real.
+  private static final String SOCKET_CONTROLS =
       """
-      result => {
-        window.partials = [];
-        new MutationObserver(() => {
-          if (result.dataset.source === "partial") {
-            window.partials.push([...result.querySelectorAll("[role=rowgroup] [role=row]")].map(
-              row => [...row.querySelectorAll("[role=cell]")].map(cell => cell.textContent)));
-            window.progress ??= result.querySelector("progress").value;
-          }
-        }).observe(result, {subtree: true, childList: true, attributes: true, characterData: true});
+      window.wire = {holdAfter: null, held: null, unplugged: false, sockets: []};
+      window.WebSocket = class extends WebSocket {
+        constructor(url) {
+          super(wire.unplugged ? url + "/unplugged" : url);
+          wire.sockets.push(this);
+        }
+        set onmessage(listener) {
+          super.onmessage = event => {
+            if (wire.held) {
+              wire.held.push(() => listener(event));
+            } else {
+              listener(event);
+              wire.held = wire.holdAfter && event.data.includes(wire.holdAfter) ? [] : null;
+            }
+          };
+        }
+      };
+      """;
+
+  private static final String DROP_FILE =
+      """
+      ([name, text]) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([text], name));
+        document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
       }
       """;
 
   private final Playwright playwright;
-  private final Page page;
+  private final Browser browser;
   private final List<String> problems = new ArrayList<>();
+  private Page page;
 
   ConsolePage() {
     playwright =
         Playwright.create(
             new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
-    Browser browser =
+    browser =
         playwright
             .chromium()
             .launch(new BrowserType.LaunchOptions().setExecutablePath(chromium()).setArgs(OFFLINE));
+  }
+
+  /// Opens an address as a first visit, with nothing stored.
+  void open(String address) {
+    if (page != null) {
+      page.context().close();
+    }
     page = browser.newPage();
+    page.context().grantPermissions(List.of("clipboard-read", "clipboard-write"));
+    page.addInitScript(SOCKET_CONTROLS);
     page.setDefaultTimeout(PATIENCE_MILLIS);
     page.onPageError(problems::add);
     page.onDialog(
@@ -62,6 +89,7 @@ final class ConsolePage implements AutoCloseable {
           problems.add("A dialog opened: " + dialog.message());
           dialog.dismiss();
         });
+    page.navigate(address);
   }
 
   private static Path chromium() {
@@ -72,24 +100,74 @@ final class ConsolePage implements AutoCloseable {
         .orElseThrow(() -> new AssertionError("No chromium on PATH; .ci/run installs it"));
   }
 
-  void open(URI server) {
-    page.navigate(server.toString());
-    result().evaluate(RECORD_PARTIALS);
+  void reload() {
+    page.reload();
+  }
+
+  void write(String sql) {
+    editor().fill(sql);
   }
 
   void run(String sql) {
-    named(AriaRole.TEXTBOX, "SQL").fill(sql);
+    write(sql);
     press("Run");
+  }
+
+  Locator editor() {
+    return named(AriaRole.TEXTBOX, "SQL");
+  }
+
+  void type(String... keys) {
+    Stream.of(keys).forEach(page.keyboard()::press);
+  }
+
+  String clipboard() {
+    return (String) page.evaluate("navigator.clipboard.readText()");
+  }
+
+  String download(String button) throws IOException {
+    return Files.readString(page.waitForDownload(() -> press(button)).path());
+  }
+
+  void drop(String fileName, String text) {
+    page.evaluate(DROP_FILE, List.of(fileName, text));
+  }
+
+  /// The page gets no frame after the first that has this text, until [#release].
+  void holdAfter(String text) {
+    page.evaluate("text => { wire.holdAfter = text; }", text);
+  }
+
+  void release() {
+    page.evaluate(
+        "() => { const {held} = wire; wire.held = wire.holdAfter = null; held.forEach(it => it());"
+            + " }");
+  }
+
+  void unplug() {
+    page.evaluate("() => { wire.unplugged = true; wire.sockets.forEach(it => it.close()); }");
+  }
+
+  void plugIn() {
+    page.evaluate("() => { wire.unplugged = false; }");
   }
 
   void press(String button) {
     named(AriaRole.BUTTON, button).click();
   }
 
-  /// Waits for the run to end, and tells how: done, stopped or error.
+  /// Waits for the run's answer or its end, and tells which: done, live, stopped or error.
   String awaitEnd() {
-    page.locator("[data-state=done], [data-state=stopped], [data-state=error]").waitFor();
+    find("[data-state]:not([data-state=running], [data-state=partial]):visible").waitFor();
     return result().getAttribute("data-state");
+  }
+
+  /// Waits until an element in sight has this text.
+  void await(String selector, String text) {
+    find(selector + ":visible")
+        .filter(new Locator.FilterOptions().setHasText(text))
+        .first()
+        .waitFor();
   }
 
   Locator result() {
@@ -104,22 +182,16 @@ final class ConsolePage implements AutoCloseable {
     return result().getByRole(role).textContent();
   }
 
-  /// The text of the rows that the grid has drawn.
-  List<List<String>> rows() {
-    return result().getByRole(AriaRole.ROWGROUP).getByRole(AriaRole.ROW).all().stream()
-        .map(row -> row.getByRole(AriaRole.CELL).allTextContents())
-        .toList();
-  }
-
-  /// The rows of every partial drawn since the page opened.
+  /// The text of the rows that the grid has drawn, at one moment.
   @SuppressWarnings("unchecked")
-  List<List<List<String>>> partials() {
-    return (List<List<List<String>>>) page.evaluate("window.partials");
-  }
-
-  /// What the progress bar showed beside the first partial.
-  double progressAtFirstPartial() {
-    return ((Number) page.evaluate("window.progress")).doubleValue();
+  List<List<String>> rows() {
+    return (List<List<String>>)
+        find("[role=rowgroup]:visible")
+            .evaluate(
+                """
+                body => [...body.children].map(
+                  row => [...row.querySelectorAll("[role=gridcell]")].map(cell => cell.textContent))
+                """);
   }
 
   /// Uncaught errors and dialogs.
@@ -127,7 +199,7 @@ final class ConsolePage implements AutoCloseable {
     return problems;
   }
 
-  private Locator named(AriaRole role, String name) {
+  Locator named(AriaRole role, String name) {
     return page.getByRole(role, new Page.GetByRoleOptions().setName(name).setExact(true));
   }
 

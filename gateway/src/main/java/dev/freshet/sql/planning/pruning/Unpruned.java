@@ -49,6 +49,10 @@ public record Unpruned(String filter, String reason) {
     }
 
     String obstacle(Expr condition) {
+      if (Expressions.isCall(condition, Operators.COALESCE)) {
+        // The planner wraps a filter in one to move it below a join.
+        return obstacle(((Call) condition).arguments().getFirst());
+      }
       List<Expr> sides = Expressions.disjuncts(condition);
       Optional<Expr> side = sides.stream().filter(this::isUntestable).findFirst();
       if (sides.size() > 1 && side.isPresent()) {
