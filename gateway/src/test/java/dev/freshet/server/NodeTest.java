@@ -10,7 +10,7 @@ import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.UpgradeRejectedException;
-import io.vertx.core.http.WebSocket;
+import io.vertx.core.http.WebSocketClient;
 import io.vertx.core.http.WebSocketConnectOptions;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -113,7 +113,7 @@ class NodeTest extends WithNode {
     Response reply = node.send(HttpMethod.POST, "/v1/query", Map.of("Origin", origin), create);
     assertThat(reply.error()).startsWith("403 accessDenied").contains(origin, "--allow-origin");
     assertThat(node.answer("DROP SCHEMA planted")).startsWith("notFound");
-    assertThatThrownBy(() -> connect(vertx, origin))
+    assertThatThrownBy(() -> opensSocket(vertx, origin))
         .isInstanceOfSatisfying(
             UpgradeRejectedException.class, e -> assertThat(e.getStatus()).isEqualTo(403));
   }
@@ -122,8 +122,8 @@ class NodeTest extends WithNode {
   void admitsItsOwnOriginAndAllowedOnesWithCors(Vertx vertx) {
     String own = "http://127.0.0.1:" + node.port();
     assertThat(node.get("/v1/cluster", Map.of("Origin", own)).status()).isEqualTo(200);
-    assertThat(connect(vertx, own).isClosed()).isFalse();
-    assertThat(connect(vertx, TestNode.ALLOWED_ORIGIN).isClosed()).isFalse();
+    assertThat(opensSocket(vertx, own)).isTrue();
+    assertThat(opensSocket(vertx, TestNode.ALLOWED_ORIGIN)).isTrue();
 
     Map<String, String> asking =
         Map.of("Origin", TestNode.ALLOWED_ORIGIN, "Access-Control-Request-Headers", "content-type");
@@ -134,13 +134,19 @@ class NodeTest extends WithNode {
         .isEqualTo(TestNode.ALLOWED_ORIGIN);
   }
 
-  private static WebSocket connect(Vertx vertx, String origin) {
+  private static boolean opensSocket(Vertx vertx, String origin) {
     var options =
         new WebSocketConnectOptions()
             .setHost("127.0.0.1")
             .setPort(node.port())
             .setURI("/v1/stream")
             .putHeader("Origin", origin);
-    return vertx.createWebSocketClient().connect(options).await();
+    // Vert.x closes a client that the garbage collector finds unreachable, even in mid-handshake.
+    WebSocketClient client = vertx.createWebSocketClient();
+    try {
+      return !client.connect(options).await().isClosed();
+    } finally {
+      client.close().await();
+    }
   }
 }

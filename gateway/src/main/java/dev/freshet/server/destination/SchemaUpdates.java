@@ -8,8 +8,6 @@ import dev.freshet.storage.table.SchemaChanges;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.table.TableName;
 import dev.freshet.storage.type.ArrayType;
-import dev.freshet.storage.type.StructType;
-import dev.freshet.storage.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -37,8 +35,8 @@ record SchemaUpdates(TableName table, Set<SchemaUpdate> allowed) {
   private Field fit(String path, Field old, Field given) {
     boolean sameType = old.type().equals(given.type());
     List<Field> parts = old.fields();
-    if (isRecord(old.type())
-        && isRecord(given.type())
+    if (SchemaChanges.hasParts(old)
+        && SchemaChanges.hasParts(given)
         && old.type() instanceof ArrayType == given.type() instanceof ArrayType) {
       parts = sameType && parts.isEmpty() ? parts : fitParts(path, old, given);
     } else if (!sameType) {
@@ -87,10 +85,6 @@ record SchemaUpdates(TableName table, Set<SchemaUpdate> allowed) {
   private FreshetException changedType(String path, Field old, Field given) {
     return mismatch(
         "Field %s has changed type from %s to %s".formatted(path, old.type(), given.type()));
-  }
-
-  private static boolean isRecord(Type type) {
-    return (type instanceof ArrayType(Type element) ? element : type) instanceof StructType;
   }
 
   private static Optional<Field> named(String name, List<Field> fields) {

@@ -50,7 +50,9 @@ record ResultTables(Catalog catalog, BlobStore store) {
             makeRoom(dataset, bytes(files));
           }
           Metadata metadata = Metadata.NONE.with(Option.EXPIRATION_MILLIS, expiry);
-          dataset.append(dataset.createTable(name.table(), layout(fields), metadata).id(), files);
+          String id =
+              dataset.createResultTable(name.table(), layout(fields).columns(), metadata).id();
+          dataset.append(id, files);
           return true;
         });
   }

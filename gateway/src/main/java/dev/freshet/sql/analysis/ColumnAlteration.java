@@ -4,6 +4,7 @@ import static dev.freshet.storage.error.FreshetException.invalid;
 import static dev.freshet.storage.error.FreshetException.invalidQuery;
 
 import dev.freshet.engine.function.Environment;
+import dev.freshet.sql.relation.Lists;
 import dev.freshet.sql.syntax.Alteration;
 import dev.freshet.sql.syntax.Alteration.ColumnChange;
 import dev.freshet.sql.syntax.Definition.ColumnDefinition;
@@ -11,8 +12,10 @@ import dev.freshet.sql.syntax.Identifier;
 import dev.freshet.sql.syntax.SqlType;
 import dev.freshet.sql.syntax.SqlType.FieldDefinition;
 import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.table.ColumnRounding;
 import dev.freshet.storage.table.Field;
 import dev.freshet.storage.table.ForeignKey;
+import dev.freshet.storage.table.SchemaChanges;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.table.TableName;
 import java.util.ArrayList;
@@ -84,20 +87,38 @@ record ColumnAlteration(Analysis analysis) {
       case Alteration.SetDefault set -> ColumnDefaults.define(field, set.value(), environment());
       case Alteration.SetType(SqlType type) -> {
         var definition = new FieldDefinition(type.position(), field.name(), type, false, List.of());
-        Field typed =
-            copy(
-                Types.column(definition, options()),
-                field.name(),
-                field.required(),
-                field.description());
-        Field changed =
-            typed
-                .withDefault(field.defaultValue())
-                .withRounding(typed.holdsDecimals() ? field.rounding() : null);
+        Field changed = retyped(field, Types.column(definition, options()));
         ColumnDefaults.check(changed, environment());
         yield changed;
       }
     };
+  }
+
+  /// `typed`, with whatever else `old` and its parts have that `typed` leaves unsaid.
+  private static Field retyped(Field old, Field typed) {
+    List<Field> parts = typed.fields();
+    if (!old.fields().isEmpty() && SchemaChanges.hasParts(typed)) {
+      parts =
+          Lists.map(
+              SchemaChanges.partsOf(typed),
+              part ->
+                  old.fields().stream()
+                      .filter(it -> it.name().equalsIgnoreCase(part.name()))
+                      .findFirst()
+                      .map(it -> retyped(it, part))
+                      .orElse(part));
+    }
+    ColumnRounding rounding = typed.rounding() == null ? old.rounding() : typed.rounding();
+    return new Field(
+        typed.name(),
+        typed.type(),
+        old.required() || typed.required(),
+        typed.precision(),
+        typed.scale(),
+        parts,
+        typed.description() == null ? old.description() : typed.description(),
+        old.defaultValue(),
+        typed.holdsDecimals() ? rounding : null);
   }
 
   private static Field copy(Field of, String name, boolean required, @Nullable String description) {

@@ -15,6 +15,7 @@ import dev.freshet.storage.table.Origin;
 import dev.freshet.storage.table.Positions;
 import dev.freshet.storage.table.Routine;
 import dev.freshet.storage.table.StoreKeys;
+import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.table.Times;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -120,6 +121,17 @@ public final class Transaction {
   public Entity.Table createTable(String table, Layout layout, Metadata metadata) {
     requireFree(table);
     Layouts.check(layout);
+    return addTable(table, layout, metadata);
+  }
+
+  /// A table for a query's result, whose columns may have any names that a query can give.
+  public Entity.Table createResultTable(
+      String table, List<TableColumn> columns, Metadata metadata) {
+    requireFree(table);
+    return addTable(table, new Layout(columns, null, List.of()), metadata);
+  }
+
+  private Entity.Table addTable(String table, Layout layout, Metadata metadata) {
     Metadata full =
         Options.withDefaults(
             ColumnRounding.inherited(metadata, metadata()),

@@ -176,6 +176,11 @@ public final class SchemaChanges {
             && now.precision() - now.scale() >= old.precision() - old.scale());
   }
 
+  /// Whether it is a STRUCT, or an ARRAY of them.
+  public static boolean hasParts(Field field) {
+    return elementOf(field.type()) instanceof StructType;
+  }
+
   /// The fields of a STRUCT, or of an ARRAY of them.
   public static List<Field> partsOf(Field struct) {
     return struct.fields().isEmpty()

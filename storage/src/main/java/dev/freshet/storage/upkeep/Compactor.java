@@ -98,16 +98,16 @@ final class Compactor {
   }
 
   /// Brings the rows that the table has now under its layout, and then into as few pieces as may
-  /// be.
-  void optimize(Runnable checkCancelled) {
+  /// be. It waits out a pause.
+  void optimize(Runnable checkCancelled, BooleanSupplier paused) {
     lock(checkCancelled);
     try {
-      while (step(Survey::stale)) {
-        keepUp(Set.of(), checkCancelled);
+      while (steps(List.of(Survey::stale), paused)) {
+        keepUp(Set.of(), checkCancelled, paused);
       }
       Set<DataFile> files = Set.copyOf(shapes.keySet());
-      while (step(survey -> survey.improvable(files))) {
-        keepUp(files, checkCancelled);
+      while (steps(List.of(survey -> survey.improvable(files)), paused)) {
+        keepUp(files, checkCancelled, paused);
       }
     } finally {
       turn.unlock();
@@ -120,17 +120,21 @@ final class Compactor {
   }
 
   /// Does the background's part for the writes that go on meanwhile.
-  private void keepUp(Set<DataFile> spared, Runnable checkCancelled) {
+  private void keepUp(Set<DataFile> spared, Runnable checkCancelled, BooleanSupplier paused) {
     checkCancelled.run();
+    while (paused.getAsBoolean()) {
+      try {
+        Thread.sleep(CANCEL_POLL_MILLIS);
+      } catch (InterruptedException _) {
+        throw interrupted();
+      }
+      checkCancelled.run();
+    }
     steps(
         List.of(
             survey -> survey.smallFilesBut(spared),
             survey -> survey.backlog() > 1 ? survey.deadRows() : List.of()),
-        () -> false);
-  }
-
-  private boolean step(Function<Survey, List<Piece>> rule) {
-    return steps(List.of(rule), () -> false);
+        paused);
   }
 
   private boolean steps(List<Function<Survey, List<Piece>>> rules, BooleanSupplier paused) {
@@ -214,8 +218,12 @@ final class Compactor {
         checkCancelled.run();
       }
     } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
-      throw new FreshetException(Reason.STOPPED, "The rewriting of the table was cancelled");
+      throw interrupted();
     }
+  }
+
+  private static FreshetException interrupted() {
+    Thread.currentThread().interrupt();
+    return new FreshetException(Reason.STOPPED, "The rewriting of the table was cancelled");
   }
 }

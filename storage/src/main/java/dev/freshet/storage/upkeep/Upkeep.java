@@ -34,7 +34,8 @@ public final class Upkeep {
   ///
   /// @param checkCancelled throws if the work is to stop
   public void optimize(Entity.Table table, Runnable checkCancelled) {
-    of(table.name().dataset()).compactor(table).optimize(checkCancelled);
+    DatasetName dataset = table.name().dataset();
+    of(dataset).compactor(table).optimize(checkCancelled, () -> pauses.containsKey(dataset));
   }
 
   /// Takes the steps of compaction that are due now. Returns whether there may be more.
@@ -42,8 +43,8 @@ public final class Upkeep {
     return of(dataset).compact(() -> pauses.containsKey(dataset));
   }
 
-  /// Keeps [#compact] from moving a dataset's rows until the result is run, once. A statement that
-  /// keeps losing to compaction can then finish.
+  /// Keeps [#compact] and [#optimize] from moving a dataset's rows until the result is run, once. A
+  /// statement that keeps losing to compaction can then finish.
   public Runnable pause(DatasetName dataset) {
     // Commits take turns, so one that missed the pause has landed by the time this returns.
     catalog.update(dataset, _ -> pauses.merge(dataset, 1, Integer::sum));

@@ -223,6 +223,24 @@ class CompactionTest {
   }
 
   @Test
+  void anOptimizeWaitsOutAPause() {
+    LongStream.range(0, 3).forEach(id -> shop.change(List.of(order(id, 0, 0))));
+    Runnable resume = shop.upkeep.pause(DATASET);
+    var checks = new AtomicLong();
+    shop.upkeep.optimize(
+        shop.table(),
+        () -> {
+          if (checks.incrementAndGet() == 2) {
+            assertThat(shop.table().files()).hasSize(3);
+            resume.run();
+          }
+        });
+
+    assertThat(checks).hasValueGreaterThan(2);
+    assertThat(shop.table().files()).hasSize(1);
+  }
+
+  @Test
   void aFileThatIsMostlyMovedOutIsEmptiedLater() {
     shop.change(LongStream.range(0, 900).mapToObj(id -> order(id, id / 150, 0)).toList());
     DataFile loaded = shop.table().files().getFirst();
