@@ -91,6 +91,7 @@ record NaiveInterpreter(Map<String, List<List<Object>>> tables, Environment envi
               .map(row -> outer.with(own, values(Relations.expressions(it), row)));
       case Join it -> join(it, outer);
       case Aggregate it -> aggregate(it, outer);
+      case Relation.Window it when it.order().isEmpty() -> overPartitions(it, outer);
       case Sort it -> rows(it.input(), outer).sorted((a, b) -> compare(it, a, b));
       case Limit it -> rows(it.input(), outer).skip(it.offset()).limit(it.count());
       case UnionAll it ->
@@ -145,6 +146,25 @@ record NaiveInterpreter(Map<String, List<List<Object>>> tables, Environment envi
                     group.getKey(),
                     Lists.map(aggregate.measures(), it -> measure(it, group.getValue()))))
         .map(values -> outer.with(Relations.ownColumns(aggregate), values));
+  }
+
+  private Stream<Row> overPartitions(Relation.Window window, Row outer) {
+    List<Row> all = rows(window.input(), outer).toList();
+    return all.stream()
+        .map(
+            row -> {
+              List<Row> partition =
+                  Lists.filter(
+                      all, it -> it.get(window.partition()).equals(row.get(window.partition())));
+              return row.with(
+                  Relations.ownColumns(window),
+                  Lists.map(
+                      window.functions(),
+                      it ->
+                          measure(
+                              new Measure(it.column(), it.call().aggregation(), it.inputs()),
+                              partition)));
+            });
   }
 
   private static Object measure(Measure measure, List<Row> rows) {

@@ -36,6 +36,7 @@ class RulesTest {
           MergeFilters | SELECT k FROM (SELECT * FROM a WHERE x != 0) WHERE 10 / x > 1 | SELECT k FROM (SELECT * FROM a WHERE x > 0 LIMIT 9) WHERE k > 1
           PushFilterThroughProject | SELECT v FROM (SELECT x + 1 v FROM a) WHERE v > 2 | SELECT 1 FROM (SELECT RAND() v FROM a) WHERE v < 2
           PushFilterThroughAggregate | SELECT k, COUNT(*) n FROM a GROUP BY k HAVING k > 1 AND n > 1 | SELECT COUNT(*) n FROM a HAVING n > 1
+          PushFilterThroughWindow | SELECT n FROM (SELECT k, COUNT(*) OVER (PARTITION BY k) n FROM a) WHERE k > 1 AND n > 0 | SELECT n FROM (SELECT x, COUNT(*) OVER (PARTITION BY k) n FROM a) WHERE x > 1
           PushFilterIntoUnion | SELECT k FROM (SELECT k FROM a UNION ALL SELECT y FROM b) WHERE k > 2 | SELECT k FROM (SELECT k FROM a UNION ALL SELECT y FROM b) WHERE RAND() < 2
           PushFilterToInput | SELECT x, y FROM a LEFT JOIN b USING (k) WHERE x > 1 | SELECT x FROM a LEFT JOIN b USING (k) WHERE y IS NULL
           PushFilterToInput | SELECT e FROM a, UNNEST(list) e WHERE x > 1 | SELECT e FROM a, UNNEST(list) e WHERE 10 / x > 1

@@ -6,6 +6,7 @@ import java.util.List;
 final class Grammar {
   private final Expressions expressions;
   private final Aggregates aggregates;
+  private final Windows windows;
   private final Sources sources;
   private final Selects selects;
   private final Queries queries;
@@ -14,6 +15,7 @@ final class Grammar {
     Dice dice = new Dice(seed);
     expressions = new Expressions(dice, new Subqueries(dice, this));
     aggregates = new Aggregates(dice, expressions);
+    windows = new Windows(dice, expressions);
     sources = new Sources(dice, this, tables);
     selects = new Selects(dice, this);
     queries = new Queries(dice, this);
@@ -25,6 +27,10 @@ final class Grammar {
 
   Aggregates aggregates() {
     return aggregates;
+  }
+
+  Windows windows() {
+    return windows;
   }
 
   Sources sources() {

@@ -14,8 +14,10 @@ final class Queries {
           Sql.of("UNION ALL"),
           new Sql("UNION DISTINCT", "UNION"),
           new Sql("INTERSECT DISTINCT", "INTERSECT"),
-          new Sql("EXCEPT DISTINCT", "EXCEPT"));
-  private static final List<Sql> DIRECTIONS =
+          new Sql("EXCEPT DISTINCT", "EXCEPT"),
+          Sql.of("INTERSECT ALL"),
+          Sql.of("EXCEPT ALL"));
+  static final List<Sql> DIRECTIONS =
       List.of(
           new Sql("", " NULLS FIRST"),
           new Sql(" DESC", " DESC NULLS LAST"),

@@ -23,7 +23,12 @@ final class Selects {
       return grouped(kinds, input);
     }
     String head = scalar && dice.chance(20) ? "SELECT DISTINCT" : "SELECT";
-    return project(head, values(kinds, input.scope(), 2), input.sql(), input.rows());
+    List<Term> outputs = new ArrayList<>(values(kinds, input.scope(), 2));
+    // One at most: two windows might break the same tie differently.
+    if (kinds.getFirst().isScalar() && dice.chance(30)) {
+      outputs.set(0, grammar.windows().of(kinds.getFirst(), input.scope()));
+    }
+    return project(head, outputs, input.sql(), input.rows());
   }
 
   /// An aggregate with no GROUP BY, which has exactly one row.
@@ -67,14 +72,22 @@ final class Selects {
       }
     }
     Scope groups = new Scope(available, List.of(), rows.rows(), 0);
-    Sql tail = Sql.of("$0 GROUP BY $1", input.sql(), Term.list(keys));
+    boolean sets = dice.chance(25);
+    Sql tail = Sql.of("$0 GROUP BY $1", input.sql(), sets ? groupingSets(keys) : Term.list(keys));
     if (dice.chance(30)) {
       // A subquery may name a key, but not an aggregate.
       Scope named =
           dice.chance(25) ? new Scope(keys, rows.outer(), rows.rows(), rows.nesting()) : groups;
       tail = Sql.of("$0 HAVING $1", tail, grammar.expressions().condition(named, 1));
     }
-    return project("SELECT", values(kinds, groups, 1), tail, input.rows());
+    return project(
+        "SELECT", values(kinds, groups, 1), tail, sets ? 8 * input.rows() + 1 : input.rows());
+  }
+
+  private Sql groupingSets(List<Term> keys) {
+    return dice.chance(70)
+        ? Sql.of("$0($1)", dice.word("ROLLUP", "CUBE"), Term.list(keys))
+        : Sql.of("GROUPING SETS(($0), $1, ())", Term.list(keys), dice.pick(keys).sql());
   }
 
   private List<Term> values(List<Kind> kinds, Scope scope, int depth) {

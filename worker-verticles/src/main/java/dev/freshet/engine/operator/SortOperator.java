@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 /// Rows are sorted in runs of a bounded size, so that no step is long, and the runs are merged.
 /// They move to disk whenever they outgrow the sort's share of memory.
 final class SortOperator implements Operator {
-  /// The order, the prefixes and the spare order that [RowSorter] works in.
-  private static final int SORTER_BYTES_PER_ROW = 16;
+  /// The order and the prefixes that [RowSorter] works in, and a spare of each.
+  private static final int SORTER_BYTES_PER_ROW = 24;
 
   private static final int MAX_RUN_ROWS = 1 << 20;
   private static final long MAX_RUN_BYTES = 64 << 20;
@@ -35,6 +35,9 @@ final class SortOperator implements Operator {
 
   /// The first key of the worst row kept, once the limit is reached.
   private @Nullable FlatVector threshold;
+
+  /// The rows to make room for at once: those of the last run, if it filled up.
+  private int expectedRows;
 
   private boolean finished;
   private @Nullable Run output;
@@ -55,6 +58,8 @@ final class SortOperator implements Operator {
       return;
     }
     BatchBuilder open = rows == null ? new BatchBuilder(batch.types()) : rows;
+    open.reserve(expectedRows);
+    expectedRows = 0;
     open.appendRows(batch, contenders.rows(), contenders.size());
     if (open.size() >= Batch.ROWS && open.size() / 2 >= limit) {
       open = keepBest(open.build());
@@ -66,6 +71,7 @@ final class SortOperator implements Operator {
       endRun();
       runs.spill();
     } else if (open.size() > MAX_RUN_ROWS - 2 * Batch.ROWS || bytes > MAX_RUN_BYTES) {
+      expectedRows = bytes > MAX_RUN_BYTES ? 0 : MAX_RUN_ROWS;
       endRun();
     }
   }
