@@ -133,6 +133,18 @@
         <version>1.6.30</version>
       </dependency>
       <dependency>
+        <groupId>com.google.zetasketch</groupId>
+        <artifactId>zetasketch</artifactId>
+        <version>0.1.0</version>
+        <!-- All that it needs at run time is in fastutil-core. -->
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
         <groupId>de.siegmar</groupId>
         <artifactId>fastcsv</artifactId>
         <version>4.4.0</version>

@@ -89,11 +89,14 @@ final class AtExtreme implements Accumulator {
         });
     return IntStream.range(0, groups.rows())
         .filter(
-            row -> !keys.isNull(row) && new Item(keys, row).equals(extremes.get(groups.ids()[row])))
+            row ->
+                !keys.isNull(row)
+                    && !isNaN(new Item(keys, row))
+                    && new Item(keys, row).equals(extremes.get(groups.ids()[row])))
         .toArray();
   }
 
-  /// As for MAX and MIN themselves, a NaN wins.
+  /// As for MAX and MIN themselves, a NaN wins. No row is then equal to it.
   private boolean beats(Item key, Item holder) {
     if (holder.isNull() || isNaN(holder)) {
       return holder.isNull();

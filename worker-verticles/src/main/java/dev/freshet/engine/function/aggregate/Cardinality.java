@@ -3,54 +3,34 @@ package dev.freshet.engine.function.aggregate;
 import static dev.freshet.storage.error.FreshetException.invalidQuery;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.zetasketch.HyperLogLogPlusPlus;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.type.Bytes;
-import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.vector.FlatVector;
 import java.math.BigDecimal;
-import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
-import org.apache.datasketches.common.SketchesException;
-import org.apache.datasketches.hll.HllSketch;
-import org.apache.datasketches.hll.HllUnion;
-import org.apache.datasketches.hll.TgtHllType;
 import org.jspecify.annotations.Nullable;
 
-/// APPROX_COUNT_DISTINCT and HLL_COUNT, on a HyperLogLog sketch.
-///
-/// Users store HLL_COUNT's sketches, so their layout and the hashing of their values never change:
-///
-///     version:u8 kind:u8 sketch     DataSketches' compact form; `kind` tells the values' type
+/// APPROX_COUNT_DISTINCT and HLL_COUNT, on ZetaSketch's HyperLogLog++. That is BigQuery's own, so
+/// the sketches that users store go back and forth between the two.
 public final class Cardinality implements Summaries.Summary {
-  private static final byte VERSION = 1;
-  private static final int HEADER_BYTES = 2;
   private static final int USUAL_PRECISION = 15;
   private static final int MIN_PRECISION = 10;
   private static final int MAX_PRECISION = 24;
-
-  /// The library's limit, at which the error is under a thousandth.
-  private static final int MAX_KEPT_PRECISION = 21;
-
-  private static final List<ScalarType> KINDS =
-      List.of(
-          ScalarType.INT64,
-          ScalarType.NUMERIC,
-          ScalarType.BIGNUMERIC,
-          ScalarType.STRING,
-          ScalarType.BYTES);
+  private static final int MAX_SPARSE_PRECISION = 25;
+  private static final int SPARSE_BYTES_PER_VALUE = 8;
 
   /// What a row's first input is.
   enum Input {
     ANY_VALUE,
+    /// A value whose hash must never change, since its sketch may be stored.
     STORED_VALUE,
     SKETCH
   }
 
   private final Input input;
   private final boolean counts;
-  private @Nullable HllUnion union;
-  private byte kind;
+  private @Nullable HyperLogLogPlusPlus<?> sketch;
 
   /// The result is a number if it `counts`, and otherwise the sketch.
   Cardinality(Input input, boolean counts) {
@@ -59,8 +39,10 @@ public final class Cardinality implements Summaries.Summary {
   }
 
   /// HLL_COUNT.EXTRACT.
-  public static long countOf(Bytes sketch) {
-    return Math.round(read(sketch.array()).getCompositeEstimate());
+  public static long countOf(Bytes stored) {
+    Cardinality cardinality = new Cardinality(Input.SKETCH, true);
+    cardinality.merge(stored);
+    return cardinality.count();
   }
 
   @Override
@@ -73,92 +55,80 @@ public final class Cardinality implements Summaries.Summary {
       merge(values.value(row));
       return;
     }
-    if (union == null) {
-      union = new HllUnion(inputs.size() > 1 ? precision(inputs.get(1).get(row)) : USUAL_PRECISION);
-      kind = (byte) KINDS.indexOf(values.type());
+    Object value = input == Input.ANY_VALUE ? values.digest(row) : values.value(row);
+    if (sketch == null) {
+      sketch = emptyFor(value, inputs.size() > 1 ? inputs.get(1).get(row) : (long) USUAL_PRECISION);
     }
-    if (input == Input.ANY_VALUE) {
-      union.update(values.digest(row));
-    } else {
-      union.update(lasting(values.value(row)));
+    switch (value) {
+      case Long number -> sketch.add((long) number);
+      case Bytes bytes -> sketch.add(bytes.array());
+      case BigDecimal decimal ->
+          sketch.add(decimal.stripTrailingZeros().toPlainString().getBytes(UTF_8));
+      default -> sketch.add(((String) value).getBytes(UTF_8));
     }
   }
 
-  private static int precision(@Nullable Object given) {
-    if (!(given instanceof Long bits) || bits < MIN_PRECISION || bits > MAX_PRECISION) {
+  private static HyperLogLogPlusPlus<?> emptyFor(Object value, @Nullable Object precision) {
+    if (!(precision instanceof Long bits) || bits < MIN_PRECISION || bits > MAX_PRECISION) {
       throw invalidQuery(
           "The precision of HLL_COUNT.INIT must be from %d to %d"
               .formatted(MIN_PRECISION, MAX_PRECISION));
     }
-    return (int) Math.min(bits, MAX_KEPT_PRECISION);
-  }
-
-  /// With a byte in front, since the library passes over an empty value.
-  private static byte[] lasting(Object value) {
-    byte[] bytes =
-        switch (value) {
-          case Bytes raw -> raw.array();
-          case BigDecimal decimal -> decimal.stripTrailingZeros().toPlainString().getBytes(UTF_8);
-          default -> value.toString().getBytes(UTF_8);
-        };
-    return ByteBuffer.allocate(1 + bytes.length).put((byte) 0).put(bytes).array();
+    HyperLogLogPlusPlus.Builder builder =
+        new HyperLogLogPlusPlus.Builder()
+            .normalPrecision(bits.intValue())
+            .sparsePrecision(Math.min(bits.intValue() + 5, MAX_SPARSE_PRECISION));
+    return value instanceof Long ? builder.buildForLongs() : builder.buildForBytes();
   }
 
   @Override
   public void merge(Object state) {
     byte[] bytes = ((Bytes) state).array();
-    HllSketch sketch = read(bytes);
-    if (union == null) {
-      union = new HllUnion(sketch.getLgConfigK());
-      kind = bytes[1];
-    } else if (kind != bytes[1]) {
-      throw invalidQuery("Cannot merge HLL_COUNT sketches of values of different types");
-    }
-    union.update(sketch);
-  }
-
-  private static HllSketch read(byte[] bytes) {
-
     try {
-      if (bytes.length > HEADER_BYTES && bytes[0] == VERSION) {
-        return HllSketch.heapify(Arrays.copyOfRange(bytes, HEADER_BYTES, bytes.length));
+      if (sketch == null) {
+        sketch = HyperLogLogPlusPlus.forProto(bytes);
+      } else {
+        sketch.merge(bytes);
       }
-    } catch (SketchesException | IndexOutOfBoundsException | IllegalArgumentException _) {
-      throw notASketch();
+    } catch (RuntimeException e) {
+      throw damaged(e);
     }
-    throw notASketch();
   }
 
-  private static FreshetException notASketch() {
-    return invalidQuery(
-        "Invalid or incompatible sketch: it must come from Freshet's HLL_COUNT.INIT");
+  /// The library checks only a part of a sketch as it reads it, and has no one exception for the
+  /// rest.
+  private static FreshetException damaged(RuntimeException cause) {
+    return invalidQuery("Invalid or incompatible sketch in HLL_COUNT: " + cause.getMessage());
   }
 
   @Override
   public @Nullable Object state() {
-    if (union == null) {
-      return null;
+    try {
+      return sketch == null ? null : new Bytes(sketch.serializeToByteArray());
+    } catch (RuntimeException e) {
+      throw damaged(e);
     }
-    byte[] sketch = union.getResult(TgtHllType.HLL_4).toCompactByteArray();
-    return new Bytes(
-        ByteBuffer.allocate(HEADER_BYTES + sketch.length)
-            .put(VERSION)
-            .put(kind)
-            .put(sketch)
-            .array());
   }
 
   @Override
   public @Nullable Object result() {
-    if (!counts) {
-      return state();
+    return counts ? Long.valueOf(count()) : state();
+  }
+
+  private long count() {
+    try {
+      return sketch == null ? 0 : sketch.longResult();
+    } catch (RuntimeException e) {
+      throw damaged(e);
     }
-    // The composite estimate does not depend on the order in which the values came.
-    return union == null ? 0 : Math.round(union.getCompositeEstimate());
   }
 
   @Override
   public long retainedBytes() {
-    return union == null ? 32 : 128 + union.getUpdatableSerializationBytes();
+    return sketch == null
+        ? 32
+        : 512
+            + Math.clamp(
+                SPARSE_BYTES_PER_VALUE * sketch.numValues(), 0, 1L << sketch.getNormalPrecision());
   }
 }

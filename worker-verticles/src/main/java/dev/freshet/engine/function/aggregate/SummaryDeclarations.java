@@ -68,8 +68,8 @@ final class SummaryDeclarations {
               new Chapter.Entry(
                   "HLL_COUNT.INIT(x[, precision])",
                   List.of("INT64|NUMERIC|BIGNUMERIC|STRING|BYTES, INT64? -> BYTES"),
-                  "A sketch of the distinct values, or NULL if there are none. BigQuery's sketches"
-                      + " have another format.",
+                  "A sketch of the distinct values, or NULL if there are none. But for decimals, it"
+                      + " merges with BigQuery's.",
                   "HLL_COUNT.EXTRACT(HLL_COUNT.INIT(x)) FROM UNNEST([5, 5, 6]) AS x",
                   "2"),
               Set.of(),

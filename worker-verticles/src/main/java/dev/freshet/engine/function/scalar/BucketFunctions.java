@@ -5,6 +5,7 @@ import static dev.freshet.storage.error.FreshetException.invalidQuery;
 
 import dev.freshet.engine.function.CallSite;
 import dev.freshet.storage.type.Interval;
+import dev.freshet.storage.type.ScalarType;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -13,6 +14,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /// The start of the bucket that a date or a time is in, among equal buckets laid from an origin.
 final class BucketFunctions {
@@ -21,35 +23,41 @@ final class BucketFunctions {
 
   static final List<Declaration> ALL =
       List.of(
-          function(
-                  "DATE_BUCKET(date, width[, origin])",
-                  "The start of its bucket of days or months, counted from 1950.")
-              .example("DATE_BUCKET(DATE '1950-01-04', INTERVAL 2 DAY)", "DATE '1950-01-03'")
-              .rows("DATE, INTERVAL, DATE? -> DATE", BucketFunctions::ofDate),
-          function(
-                  "DATETIME_BUCKET(datetime, width[, origin])",
-                  "The same, with any width of one part.")
+          buckets(ScalarType.DATE, "The start of its bucket of days or months, counted from 1950.")
+              .example("DATE_BUCKET(DATE '1950-01-04', INTERVAL 2 DAY)", "DATE '1950-01-03'"),
+          buckets(ScalarType.DATETIME, "The same, with any width of one part.")
               .example(
                   "DATETIME_BUCKET(DATETIME '1949-12-31 13:00:00', INTERVAL 12 HOUR)",
-                  "DATETIME '1949-12-31 12:00:00'")
-              .rows(
-                  "DATETIME, INTERVAL, DATETIME? -> DATETIME",
-                  row ->
-                      start(
-                          (LocalDateTime) row.value(0),
-                          row.interval(1),
-                          row.has(2) ? (LocalDateTime) row.value(2) : USUAL_ORIGIN)),
-          function(
-                  "TIMESTAMP_BUCKET(timestamp, width[, origin])",
-                  "The same, but for months. A day is 24 hours.")
+                  "DATETIME '1949-12-31 12:00:00'"),
+          buckets(ScalarType.TIMESTAMP, "The same, but not by months. A day is 24 hours.")
               .example(
                   "TIMESTAMP_BUCKET(TIMESTAMP '2026-01-31 10:14:00+00', INTERVAL 15 MINUTE)",
-                  "TIMESTAMP '2026-01-31 10:00:00+00'")
-              .preparedRows(
-                  "TIMESTAMP, INTERVAL, TIMESTAMP? -> TIMESTAMP",
-                  site -> row -> ofTimestamp(row, site)));
+                  "TIMESTAMP '2026-01-31 10:00:00+00'"));
 
   private BucketFunctions() {}
+
+  /// Each name takes all three types, and prefers its own.
+  private static Declaration buckets(ScalarType own, String summary) {
+    Declaration declaration = function(own + "_BUCKET(value, width[, origin])", summary);
+    for (ScalarType type :
+        Stream.of(own, ScalarType.DATE, ScalarType.DATETIME, ScalarType.TIMESTAMP)
+            .distinct()
+            .toList()) {
+      declaration =
+          declaration.preparedRows(
+              "%1$s, INTERVAL, %1$s? -> %1$s".formatted(type), site -> row -> ofAny(row, site));
+    }
+    return declaration;
+  }
+
+  private static Object ofAny(Row row, CallSite site) {
+    return switch (row.value(0)) {
+      case LocalDate _ -> ofDate(row);
+      case LocalDateTime time ->
+          start(time, row.interval(1), row.has(2) ? (LocalDateTime) row.value(2) : USUAL_ORIGIN);
+      default -> ofTimestamp(row, site);
+    };
+  }
 
   private static LocalDate ofDate(Row row) {
     if (row.interval(1).micros() != 0) {
