@@ -23,6 +23,8 @@ import picocli.CommandLine.ScopeType;
       BoundsCommand.class,
       PartialsCommand.class,
       LiveCommand.class,
+      ReplicationCommand.class,
+      ReplicationKillsCommand.class,
       MemoryCommand.class
     })
 public final class LoadTests {
