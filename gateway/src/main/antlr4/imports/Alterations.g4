@@ -3,7 +3,7 @@ parser grammar Alterations;
 
 alteration
     : ALTER SCHEMA ifExists? path SET optionList                           # alterSchema
-    | ALTER (TABLE | VIEW) ifExists? path alterAction (',' alterAction)*   # alterTable
+    | ALTER entityKind ifExists? path alterAction (',' alterAction)*       # alterTable
     | OPTIMIZE TABLE path                                                  # optimize
     ;
 

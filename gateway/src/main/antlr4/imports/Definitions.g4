@@ -3,14 +3,19 @@ parser grammar Definitions;
 
 definition
     : CREATE orReplace? SCHEMA ifNotExists? path optionList?                      # createSchema
-    | CREATE orReplace? TABLE ifNotExists? path COPY path optionList?             # copyTable
-    | CREATE orReplace? TABLE ifNotExists? path (tableElements | LIKE path)?
+    | CREATE orReplace? temporary? TABLE ifNotExists? path COPY path optionList?  # copyTable
+    | CREATE orReplace? SNAPSHOT? TABLE ifNotExists? path CLONE path
+      (FOR (SYSTEM_TIME | SYSTEM TIME) AS OF expression)? optionList?             # cloneTable
+    | CREATE orReplace? temporary? TABLE ifNotExists? path (tableElements | LIKE path)?
       (PARTITION BY expression)? clusterBy? optionList? (AS query)?               # createTable
-    | CREATE orReplace? VIEW ifNotExists? path columnNames? optionList? AS query  # createView
+    | CREATE orReplace? MATERIALIZED? VIEW ifNotExists? path columnNames?
+      (PARTITION BY expression)? clusterBy? optionList? AS query                  # createView
     | DROP SCHEMA ifExists? path (CASCADE | RESTRICT)?                            # dropSchema
-    | DROP (TABLE | VIEW) ifExists? path                                          # dropTable
+    | DROP entityKind ifExists? path                                              # dropTable
     ;
 
+entityKind: SNAPSHOT? TABLE | MATERIALIZED? VIEW;
+temporary: TEMP | TEMPORARY;
 orReplace: OR REPLACE;
 ifExists: IF EXISTS;
 ifNotExists: IF NOT EXISTS;

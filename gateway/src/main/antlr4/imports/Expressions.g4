@@ -26,6 +26,7 @@ primary
     | BYTES+                                                                     # bytesLiteral
     | identifier STRING?                                                         # nameOrTypedLiteral
     | (NAMED_PARAMETER | POSITIONAL_PARAMETER)                                   # parameter
+    | SYSTEM_VARIABLE                                                            # systemVariable
     | name=(IF | LEFT | RIGHT | COLLATE | GROUPING | RANGE) arguments            # keywordCall
     | CASE subject=expression? when+ (ELSE otherwise=expression)? END            # case
     | (CAST | SAFE_CAST) '(' expression AS type castFormat? ')'                  # cast

@@ -43,6 +43,7 @@ joinCondition: ON expression | USING columnNames;
 fromItem
     : path alias? withOffset? (FOR (SYSTEM_TIME | SYSTEM TIME) AS OF asOf=expression)?
       (TABLESAMPLE SYSTEM '(' percent=expression PERCENT ')')?  # pathItem
+    | path '(' expressions? ')' alias?               # functionItem
     | UNNEST '(' expression ')' alias? withOffset?   # unnestItem
     | '(' query ')' alias?                           # subqueryItem
     | '(' reshaped join+ ')'                         # joinItem

@@ -8,9 +8,10 @@ grammar GoogleSql;
 options { caseInsensitive = true; }
 
 // Words comes before Tokens, or a keyword would be an IDENTIFIER.
-import Definitions, Alterations, Manipulations, Transfers, Queries, Expressions, Words, Tokens;
+import
+    Scripts, Routines, Definitions, Alterations, Manipulations, Transfers, Queries, Expressions, Words, Tokens;
 
-script: statement? (';' statement?)* EOF;
+script: scriptStatement? (';' scriptStatement?)* EOF;
 standaloneQuery: query ';'? EOF;
 standaloneExpression: expression EOF;
 standaloneType: type EOF;
@@ -19,6 +20,7 @@ statement
     : query                        # queryStatement
     | EXPLAIN ANALYZE? statement   # explain
     | definition                   # definitionStatement
+    | routine                      # routineStatement
     | alteration                   # alterationStatement
     | manipulation                 # manipulationStatement
     | transfer                     # transferStatement

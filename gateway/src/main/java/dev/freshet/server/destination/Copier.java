@@ -11,8 +11,11 @@ import dev.freshet.storage.table.Field;
 import dev.freshet.storage.table.Layout;
 import dev.freshet.storage.table.Metadata;
 import dev.freshet.storage.table.Option;
+import dev.freshet.storage.table.Origin;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /// Runs copy jobs. A table that a copy makes has its first source's layout, key included.
 ///
@@ -26,6 +29,7 @@ public record Copier(Catalog catalog, Segments segments) {
   public Copied copy(CopyRequest request) {
     List<CopySource> sources = CopySource.find(catalog, segments, request.sources());
     Destination destination = Destination.find(catalog, segments, request.destination());
+    Origin origin = origin(request, sources.getFirst().table(), destination);
     Layout layout = layout(destination, sources);
     if (sources.size() > 1 || destination.keepsSchema()) {
       // One table's tombstones say nothing of another's keys.
@@ -48,7 +52,7 @@ public record Copier(Catalog catalog, Segments segments) {
       if (shares) {
         destination.requireInPartition(first.table());
       }
-      commit(destination, first, shares, copies.table());
+      commit(destination, first, shares, copies.table(), origin);
     } catch (FreshetException failure) {
       if (failure.reason() != Reason.BACKEND_ERROR) {
         copies.discard();
@@ -56,6 +60,31 @@ public record Copier(Catalog catalog, Segments segments) {
       throw failure;
     }
     return copied;
+  }
+
+  private @Nullable Origin origin(
+      CopyRequest request, Entity.Table source, Destination destination) {
+    if (request.operation() == CopyRequest.Operation.RESTORE) {
+      source.require(Entity.Kind.SNAPSHOT_TABLE, "restore");
+    }
+    if (request.operation() == CopyRequest.Operation.COPY
+        || request.operation() == CopyRequest.Operation.RESTORE) {
+      return null;
+    }
+    Instant time = CopySource.timeOf(catalog, request.sources().getFirst());
+    var origin =
+        new Origin(
+            Origin.Kind.valueOf(request.operation().name()), source.name(), time.toEpochMilli());
+    requireRoom(destination, origin, destination.existing() != null);
+    return origin;
+  }
+
+  /// A clone is a new table or replaces one, and a snapshot is always new.
+  private static void requireRoom(Destination destination, Origin origin, boolean taken) {
+    if (taken && (origin.kind() == Origin.Kind.SNAPSHOT || !destination.options().redefines())) {
+      throw new FreshetException(
+          Reason.DUPLICATE, "Already Exists: Table " + destination.options().table());
+    }
   }
 
   private static Layout layout(Destination destination, List<CopySource> sources) {
@@ -73,18 +102,28 @@ public record Copier(Catalog catalog, Segments segments) {
   }
 
   private void commit(
-      Destination destination, CopySource first, boolean shares, Entity.Table copies) {
+      Destination destination,
+      CopySource first,
+      boolean shares,
+      Entity.Table copies,
+      @Nullable Origin origin) {
     Metadata inherited = first.table().metadata().with(Option.EXPIRATION_MILLIS, null);
     try {
       catalog.update(
           copies.name().dataset(),
           transaction -> {
+            if (origin != null) {
+              requireRoom(destination, origin, transaction.find(copies.name().table()).isPresent());
+            }
             String id = destination.open(transaction, copies.layout(), inherited);
             if (shares) {
               transaction.share(id, first.table(), first.version());
             }
             transaction.append(id, copies.layout(), copies.files());
             transaction.delete(id, copies.masks());
+            if (origin != null) {
+              transaction.setOrigin(id, origin);
+            }
             return id;
           });
     } catch (Conflict _) {

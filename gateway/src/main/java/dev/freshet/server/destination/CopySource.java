@@ -57,6 +57,12 @@ public record CopySource(Entity.Table table, long version) {
     return new CopySource(table.withFiles(List.copyOf(rows.positions().keySet()), masks), version);
   }
 
+  /// The moment that a name's decorator gives, or else now.
+  static Instant timeOf(Catalog catalog, Decorated name) {
+    String[] parts = name.table().table().split("@", 2);
+    return parts.length == 1 ? catalog.clock().instant() : time(catalog, parts[1]);
+  }
+
   private static Instant time(Catalog catalog, String text) {
     try {
       long millis = Long.parseLong(text);

@@ -51,6 +51,7 @@ public record Destination(
     if (!(entity.get() instanceof Entity.Table table)) {
       throw FreshetException.invalid("Cannot write to " + name + ", which is a view");
     }
+    table.writable();
     if (options.disposition() == WriteDisposition.WRITE_EMPTY
         && options.name().rows(segments, table).count() > 0) {
       throw new FreshetException(

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.freshet.server.json.Json;
 import dev.freshet.server.json.JsonFields;
+import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +62,18 @@ public record JobSpec(
     return new JsonFields(configuration, "configuration").flag("dryRun", false);
   }
 
+  /// The session that it names, or that it starts.
+  public @Nullable String sessionId() {
+    for (JsonNode property : details().path("connectionProperties")) {
+      if (property.path("key").asText().equals("session_id")) {
+        return property.path("value").asText();
+      }
+    }
+    return details().path("createSession").asBoolean()
+        ? UUID.nameUUIDFromBytes(fullId().getBytes(StandardCharsets.UTF_8)).toString()
+        : null;
+  }
+
   /// The same, unless it is so large that it would push many others out of the history.
   JobSpec abridged() {
     if (Json.bytes(configuration).length <= MAX_BYTES) {
@@ -68,7 +81,10 @@ public record JobSpec(
     }
     ObjectNode shorter = configuration.deepCopy();
     ObjectNode details =
-        shorter.withObjectProperty(kind.field()).retain("query", "destinationTable", "priority");
+        shorter
+            .withObjectProperty(kind.field())
+            .retain(
+                "query", "destinationTable", "priority", "createSession", "connectionProperties");
     if (details.has("query")) {
       int[] start = details.path("query").asText().codePoints().limit(MAX_BYTES / 4).toArray();
       details.put("query", new String(start, 0, start.length));

@@ -1,5 +1,7 @@
 package dev.freshet.server.information;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.freshet.sql.relation.Lists;
 import dev.freshet.storage.catalog.Dataset;
 import dev.freshet.storage.table.Entity;
@@ -8,9 +10,11 @@ import dev.freshet.storage.table.ForeignKey;
 import dev.freshet.storage.table.HiddenColumns;
 import dev.freshet.storage.table.Layout;
 import dev.freshet.storage.table.Metadata;
+import dev.freshet.storage.table.Origin;
 import dev.freshet.storage.table.Partitioning;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.type.ScalarType;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -25,6 +29,8 @@ final class Ddl {
 
   static String of(Entity entity) {
     return switch (entity) {
+      case Entity.Table table when table.isSnapshot() ->
+          snapshot(table, requireNonNull(table.origin()));
       case Entity.Table table -> table(table);
       case Entity.View view -> view(view);
     };
@@ -46,6 +52,21 @@ final class Ddl {
 
     StringBuilder text = new StringBuilder("CREATE TABLE ").append(SqlText.name(table.name()));
     text.append("\n(\n  ").append(String.join(",\n  ", elements)).append("\n)");
+    text.append(arrangement(layout));
+    return text.append(options(table.metadata())).append(';').toString();
+  }
+
+  private static String snapshot(Entity.Table table, Origin origin) {
+    return "CREATE SNAPSHOT TABLE %s\nCLONE %s\nFOR SYSTEM_TIME AS OF TIMESTAMP %s%s;"
+        .formatted(
+            SqlText.name(table.name()),
+            SqlText.name(origin.base()),
+            SqlText.string(Instant.ofEpochMilli(origin.timeMillis()).toString()),
+            options(table.metadata()));
+  }
+
+  private static String arrangement(Layout layout) {
+    var text = new StringBuilder();
     Partitioning partitioning = layout.partitioning();
     if (partitioning != null) {
       text.append("\nPARTITION BY ").append(partitioning(layout, partitioning));
@@ -53,14 +74,21 @@ final class Ddl {
     if (!layout.clustering().isEmpty()) {
       text.append("\nCLUSTER BY ").append(SqlText.names(names(layout, layout.clustering())));
     }
-    return text.append(options(table.metadata())).append(';').toString();
+    return text.toString();
   }
 
   private static String view(Entity.View view) {
     String columns =
         view.namesColumns() ? "(" + SqlText.names(Lists.map(view.fields(), Field::name)) + ")" : "";
-    return "CREATE VIEW %s%s%s\nAS %s;"
-        .formatted(SqlText.name(view.name()), columns, options(view.metadata()), view.sql());
+    Layout stored = view.materialized();
+    return "CREATE %sVIEW %s%s%s%s\nAS %s;"
+        .formatted(
+            stored == null ? "" : "MATERIALIZED ",
+            SqlText.name(view.name()),
+            columns,
+            stored == null ? "" : arrangement(stored),
+            options(view.metadata()),
+            view.sql());
   }
 
   private static String field(Field field) {
@@ -108,7 +136,7 @@ final class Ddl {
     };
   }
 
-  private static String options(Metadata metadata) {
+  static String options(Metadata metadata) {
     List<String> settings = Lists.map(Setting.of(metadata), it -> it.name() + "=" + it.value());
     return settings.isEmpty() ? "" : "\nOPTIONS(\n  " + String.join(",\n  ", settings) + "\n)";
   }

@@ -64,9 +64,12 @@ final class Jobs {
         .column("referenced_tables", new ArrayType(TABLE), Jobs::referencedTables)
         .column("labels", new ArrayType(LABEL), Jobs::labels)
         .column("total_bytes_billed", INT64, it -> number(it.statistics(), "totalBytesBilled"))
-        .absent(STRING, "transaction_id")
+        .column(
+            "transaction_id",
+            STRING,
+            it -> it.statistics().at("/transactionInfo/transactionId").textValue())
         .column("parent_job_id", STRING, it -> it.spec().parentJobId())
-        .absent(struct(STRING, "session_id"), "session_info")
+        .column("session_info", struct(STRING, "session_id"), Jobs::session)
         .column("dml_statistics", DML_COUNTS, Jobs::dmlCounts)
         .absent(INT64, "total_modified_partitions")
         .absent(STRING, "edition");
@@ -146,5 +149,13 @@ final class Jobs {
             .map(field -> counts.path(field).asLong())
             .toList()
         : null;
+  }
+
+  private static @Nullable List<String> session(JobRecord job) {
+    String id =
+        job.spec().parentJobId() == null
+            ? job.spec().sessionId()
+            : job.statistics().at("/sessionInfo/sessionId").textValue();
+    return id == null ? null : List.of(id);
   }
 }

@@ -20,6 +20,7 @@ import dev.freshet.storage.error.Reason;
 import dev.freshet.storage.location.Locations;
 import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.table.Entity;
+import dev.freshet.storage.table.Routine;
 import dev.freshet.storage.table.TableName;
 import dev.freshet.storage.upkeep.Upkeep;
 import io.reactivex.rxjava3.core.Flowable;
@@ -179,9 +180,15 @@ public final class JobService implements AutoCloseable {
         .join();
   }
 
+  /// Raises the errors that CREATE would for a routine, on such a thread too.
+  public void checkRoutine(Routine routine) {
+    CompletableFuture.runAsync(() -> runner.viewBinder(JobSpec.ANONYMOUS).check(routine), pool)
+        .join();
+  }
+
   private Flowable<JobEvent> start(
       Ticket ticket, JobRequest request, @Nullable StoredResults stored) {
-    return new QueryJob(ticket, request, stored)
+    return new QueryJob(ticket, request, stored, history)
         .start(new ScriptRun(runner, threads, request, ticket.cancellation()));
   }
 

@@ -2,6 +2,7 @@ package dev.freshet.server.job;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.freshet.server.destination.DestinationOptions;
+import dev.freshet.server.history.JobHistory;
 import dev.freshet.server.history.JobRecord;
 import dev.freshet.server.job.RunningJobs.Ticket;
 import dev.freshet.server.result.ResultWriter;
@@ -17,11 +18,13 @@ import org.jspecify.annotations.Nullable;
 final class QueryJob {
   private final Ticket ticket;
   private final JobRequest request;
+  private final ChildJobs children;
   private final @Nullable StoredResults results;
   private JobEvent.Schema schema = new JobEvent.Schema(List.of(), List.of());
   private @Nullable ResultWriter rows;
 
-  QueryJob(Ticket ticket, JobRequest request, @Nullable StoredResults results) {
+  QueryJob(Ticket ticket, JobRequest request, @Nullable StoredResults results, JobHistory history) {
+    this.children = new ChildJobs(history, results, ticket);
     this.ticket = ticket;
     this.request = request;
     this.results = results;
@@ -30,7 +33,8 @@ final class QueryJob {
   /// Blocks as `script` does. The job has ended before its subscriber hears so.
   Flowable<JobEvent> start(ScriptRun script) {
     try {
-      Flowable<JobEvent> events = script.start(ticket::beforeWriting).doOnNext(this::observe);
+      Flowable<JobEvent> events =
+          script.start(ticket::beforeWriting, children).doOnNext(this::observe);
       // What has committed is recorded so, even if the client has gone.
       return script.hasResult()
           ? events.onErrorResumeNext(failure -> Flowable.error(fail(failure)))
@@ -54,6 +58,9 @@ final class QueryJob {
       if (request.controls().dryRun()) {
         statistics.put("totalBytesBilled", "0").put("totalBytesProcessedAccuracy", "UPPER_BOUND");
         statistics.remove(List.of("numDmlAffectedRows", "dmlStats"));
+      }
+      if (stats.statementType().equals("SCRIPT") && !request.controls().dryRun()) {
+        statistics.put("numChildJobs", Long.toString(children.begun()));
       }
       ticket.succeed(statistics, result(), results == null && !schema.fields().isEmpty());
     }

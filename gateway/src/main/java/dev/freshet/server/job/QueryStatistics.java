@@ -39,6 +39,12 @@ final class QueryStatistics {
               .put("fileCount", Long.toString(export.files()))
               .put("rowCount", Long.toString(export.rows()));
       case Effect.Ddl ddl -> putDdl(json, ddl);
+      case Effect.RoutineDdl(Effect.Operation operation, TableName name) ->
+          json.put("ddlOperationPerformed", operation.name())
+              .putObject("ddlTargetRoutine")
+              .put("projectId", name.dataset().project())
+              .put("datasetId", name.dataset().dataset())
+              .put("routineId", name.table());
     }
     QueryPlanResource.put(json, stats);
     return json;

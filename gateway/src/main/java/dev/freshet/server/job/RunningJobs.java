@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// Admits this node's jobs, a bounded number at once, and enters each in the history.
@@ -76,6 +77,7 @@ final class RunningJobs {
     private final Cancellation cancellation;
     private final boolean mayBeSentAgain;
     private final Disposable timer;
+    private volatile Consumer<JobRecord.Ending> beforeEnd = _ -> {};
     private final CompletableFuture<JobRecord> ended = new CompletableFuture<>();
 
     private Ticket(JobRecord begun, Cancellation cancellation, boolean mayBeSentAgain) {
@@ -93,6 +95,19 @@ final class RunningJobs {
 
     Cancellation cancellation() {
       return cancellation;
+    }
+
+    JobRecord begun() {
+      return begun;
+    }
+
+    void cancel() {
+      cancellation.request(Job.stopped("User requested cancellation"));
+    }
+
+    /// Has `action` run before anyone hears that the job has ended.
+    void beforeEnd(Consumer<JobRecord.Ending> action) {
+      beforeEnd = action;
     }
 
     /// A client that hears no reply sends its job again under the same id. If a crash could lose
@@ -121,6 +136,7 @@ final class RunningJobs {
     private void end(JobRecord.Ending ending) {
       if (leave(cancellation)) {
         timer.dispose();
+        beforeEnd.accept(ending);
         JobRecord record = begun.ended(ending);
         if (!record.spec().isDryRun()) {
           history.end(record);

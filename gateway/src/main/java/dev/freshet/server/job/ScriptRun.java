@@ -1,38 +1,40 @@
 package dev.freshet.server.job;
 
+import static dev.freshet.storage.error.FreshetException.invalidQuery;
+
 import dev.freshet.server.history.JobSpec;
 import dev.freshet.server.mixer.PartialResult;
 import dev.freshet.server.mixer.QueryEvent;
-import dev.freshet.server.mixer.Reporting;
+import dev.freshet.server.script.Interpreter;
+import dev.freshet.server.session.Session;
+import dev.freshet.server.session.Sessions;
 import dev.freshet.server.statement.Cancellation;
-import dev.freshet.server.statement.Effect;
+import dev.freshet.server.statement.Controls;
 import dev.freshet.server.statement.Execution;
 import dev.freshet.server.statement.Parameters;
 import dev.freshet.server.statement.StatementContext;
 import dev.freshet.server.statement.StatementRunner;
-import dev.freshet.server.statement.Usage;
-import dev.freshet.sql.planning.PlannedQuery;
+import dev.freshet.sql.analysis.Locals;
+import dev.freshet.sql.syntax.Definition;
+import dev.freshet.sql.syntax.Procedural;
+import dev.freshet.sql.syntax.RoutineDefinition;
 import dev.freshet.sql.syntax.SqlParser;
 import dev.freshet.sql.syntax.Statement;
+import dev.freshet.sql.syntax.Written;
 import dev.freshet.storage.error.FreshetException;
-import dev.freshet.storage.error.Position;
 import dev.freshet.storage.vector.Batch;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Scheduler;
-import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 
-/// One run of a script. Nothing runs unless all of it parses; each statement then commits by
-/// itself, and the first failure ends the run.
+/// One run of a script. Nothing runs unless all of it parses; the [Interpreter] does the rest.
 final class ScriptRun {
   private final StatementRunner runner;
   private final Scheduler jobThreads;
   private final JobRequest request;
   private final Cancellation cancellation;
-  private final Usage usage;
-  private final long startNanos = System.nanoTime();
-  private JobStats.Cost cost = JobStats.Cost.NONE;
+  private final Spending spending;
   private long totalRows;
   private boolean hasResult;
 
@@ -42,7 +44,7 @@ final class ScriptRun {
     this.jobThreads = jobThreads;
     this.request = request;
     this.cancellation = cancellation;
-    this.usage = new Usage(request.controls().maximumBytesBilled());
+    this.spending = new Spending(request.controls().maximumBytesBilled());
   }
 
   /// Once it has started: whether rows are still to be computed, or all is done.
@@ -51,52 +53,72 @@ final class ScriptRun {
   }
 
   /// Blocks until only the last statement's result is left to compute, and returns its events.
-  Flowable<JobEvent> start(Runnable beforeWriting) {
-    List<Statement> statements = SqlParser.parseScript(request.sql());
-    if (request.controls().destination() != null
-        || !statements.stream().allMatch(Statement.QueryStatement.class::isInstance)) {
+  Flowable<JobEvent> start(Runnable beforeWriting, ChildJobs children) {
+    List<Written> statements = SqlParser.parseWritten(request.sql());
+    Controls controls = request.controls();
+    if (controls.destination() != null
+        || !statements.stream()
+            .allMatch(it -> it.statement() instanceof Statement.QueryStatement)) {
       beforeWriting.run();
     }
-    StatementContext context = context();
-    if (statements.size() == 1) {
-      Execution only = runner.run(statements.getFirst(), context, request.reporting());
-      return events(only, only.statementType());
-    }
-    if (request.controls().destination() != null) {
+    boolean isScript = isScript(statements);
+    if (isScript && controls.destination() != null) {
       throw FreshetException.invalid("A destination table cannot be set for a script");
     }
-    Statement statement = statements.getFirst();
-    try {
-      for (Statement next : statements.subList(1, statements.size())) {
-        Execution execution = runner.run(statement, context, Reporting.NONE);
-        if (request.controls().dryRun() && execution.effect() instanceof Effect.Ddl) {
-          return events(execution, "SCRIPT"); // What follows may need what this would have made.
-        }
-        // Nobody sees this result, but its errors count.
-        cancellation
-            .guard(execution.events())
-            .ofType(QueryEvent.Done.class)
-            .blockingForEach(done -> addCost(execution, done));
-        statement = next;
-      }
-      Position last = statement.position();
-      return events(runner.run(statement, context, request.reporting()), "SCRIPT")
-          .onErrorResumeNext(
-              failure ->
-                  Flowable.error(
-                      failure instanceof FreshetException known ? known.at(last) : failure));
-    } catch (FreshetException failure) {
-      throw failure.at(statement.position()); // So the user knows which statements took effect.
+    if (!isScript && controls.session() == null) {
+      refuseTemporary(statements.getLast().statement());
+    }
+    try (Sessions.Lease lease =
+        runner.sessions().lease(request.project(), controls.session(), controls.dryRun())) {
+      StatementContext context = context(lease.session());
+      var progress = new ScriptProgress(context, request.reporting(), spending, children, isScript);
+      new Interpreter(runner, runner.sessions(), progress, context).run(statements, isScript);
+      Execution result = progress.result();
+      Flowable<JobEvent> events = events(result, isScript ? "SCRIPT" : result.statementType());
+      return isScript
+          ? events.onErrorResumeNext(failure -> Flowable.error(progress.locate(failure)))
+          : events;
     }
   }
 
   /// The events of one statement that the caller runs.
   Flowable<JobEvent> resultOf(Function<StatementContext, Execution> statement) {
-    Execution execution = statement.apply(context());
-    return events(execution, execution.statementType());
+    try (Sessions.Lease lease = runner.sessions().lease(request.project(), null, false)) {
+      Execution execution = statement.apply(context(lease.session()));
+      return events(execution, execution.statementType());
+    }
   }
 
-  private StatementContext context() {
+  /// As in BigQuery, temporary functions before a statement do not make it a script.
+  private static boolean isScript(List<Written> statements) {
+    Statement last = statements.getLast().statement();
+    return (last instanceof Procedural
+            && !(last instanceof Procedural.Assert
+                || last instanceof Procedural.TransactionControl))
+        || !statements.subList(0, statements.size() - 1).stream()
+            .allMatch(it -> isTemporaryFunction(it.statement()));
+  }
+
+  private static void refuseTemporary(Statement only) {
+    if (isTemporaryFunction(only)) {
+      throw invalidQuery("CREATE TEMPORARY FUNCTION statements must be followed by an actual query")
+          .at(only.position());
+    }
+    if (only instanceof Definition definition && definition.createsTemporaryTable()) {
+      throw invalidQuery("Use of CREATE TEMPORARY TABLE requires a script or session")
+          .at(only.position());
+    }
+    if (only instanceof Procedural.TransactionControl) {
+      throw invalidQuery("Transaction control statements are supported only in scripts or sessions")
+          .at(only.position());
+    }
+  }
+
+  private static boolean isTemporaryFunction(Statement statement) {
+    return statement instanceof RoutineDefinition.Create create && create.temporary();
+  }
+
+  private StatementContext context(Session session) {
     return new StatementContext(
         JobSpec.ANONYMOUS,
         request.project(),
@@ -106,7 +128,9 @@ final class ScriptRun {
         request.settings(),
         cancellation,
         request.controls(),
-        usage);
+        spending.usage(),
+        session,
+        Locals.NONE);
   }
 
   private Flowable<JobEvent> events(Execution execution, String statementType) {
@@ -133,33 +157,9 @@ final class ScriptRun {
             .toList();
       }
       case QueryEvent.Done done -> {
-        addCost(execution, done);
-        PlannedQuery plan = execution.plan();
-        Duration elapsed = Duration.ofNanos(System.nanoTime() - startNanos);
-        yield List.of(
-            new JobEvent.Done(
-                new JobStats(
-                    statementType,
-                    totalRows,
-                    execution.effect(),
-                    elapsed,
-                    cost,
-                    usage.tables(),
-                    done.stages(),
-                    plan == null ? List.of() : plan.stageInputs(),
-                    plan == null ? List.of() : plan.outlines())));
+        spending.add(execution, done);
+        yield List.of(new JobEvent.Done(spending.stats(statementType, totalRows, execution, done)));
       }
     };
-  }
-
-  private void addCost(Execution execution, QueryEvent.Done done) {
-    if (execution.effect() instanceof Effect.Dml dml) {
-      usage.refer(dml.table());
-    }
-    PlannedQuery plan = execution.plan();
-    if (plan != null) {
-      cost = cost.plus(plan, done.stages());
-      usage.spend(plan);
-    }
   }
 }

@@ -65,7 +65,12 @@ sealed interface TableDefinition {
   }
 
   /// `fields` give the columns their descriptions, and their names if `namesColumns`.
-  record View(String sql, List<Field> fields, boolean namesColumns, Metadata metadata)
+  record View(
+      String sql,
+      List<Field> fields,
+      boolean namesColumns,
+      Metadata metadata,
+      @Nullable Arrangement materialized)
       implements TableDefinition {}
 
   static TableDefinition read(JsonFields json, String project) {
@@ -75,8 +80,11 @@ sealed interface TableDefinition {
     TableDefinition definition =
         json.has("view")
             ? view(json.object("view"), fields, metadata)
-            : table(json, fields, metadata, project);
-    json.accept("tableReference", "location", "streamingBuffer");
+            : json.has("materializedView")
+                ? materializedView(json, fields, metadata)
+                : table(json, fields, metadata, project);
+    json.accept(
+        "tableReference", "location", "streamingBuffer", "cloneDefinition", "snapshotDefinition");
     json.accept(
         json.names().stream().filter(name -> name.startsWith("num")).toArray(String[]::new));
     json.refuseUnbuilt();
@@ -112,9 +120,32 @@ sealed interface TableDefinition {
             view.requiredText("query"),
             fields,
             view.flag("useExplicitColumnNames", false),
-            metadata);
+            metadata,
+            null);
     view.refuseUnbuilt();
     return definition;
+  }
+
+  private static View materializedView(JsonFields json, List<Field> fields, Metadata notes) {
+    JsonFields view = json.object("materializedView");
+    Metadata metadata =
+        notes
+            .with(Option.ENABLE_REFRESH, flag(view, "enableRefresh"))
+            .with(Option.REFRESH_INTERVAL_MILLIS, Notes.option(view, "refreshIntervalMs"))
+            .with(
+                Option.ALLOW_NON_INCREMENTAL_DEFINITION,
+                flag(view, "allowNonIncrementalDefinition"))
+            .withMaxStaleness(interval(json.text("maxStaleness", "")));
+    var definition =
+        new View(
+            view.requiredText("query"), fields, false, metadata, Arrangement.parse(json, null));
+    view.accept("lastRefreshTime");
+    view.refuseUnbuilt();
+    return definition;
+  }
+
+  private static @Nullable Long flag(JsonFields json, String name) {
+    return json.has(name) ? Long.valueOf(json.flag(name, false) ? 1 : 0) : null;
   }
 
   private static Table table(JsonFields json, List<Field> fields, Metadata notes, String project) {

@@ -55,6 +55,9 @@ public final class TableEditor {
         && wanted(found, edit) instanceof TableDefinition.View wanted)) {
       throw changeOfKind(name);
     }
+    if ((old.materialized() == null) != (wanted.materialized() == null)) {
+      throw FreshetException.invalid("Cannot change whether " + name + " is materialized");
+    }
     // Binding reads other datasets, so it must not hold up this one's commits.
     Entity.View view = view(name, wanted, old);
     return commit(
@@ -150,12 +153,14 @@ public final class TableEditor {
                         .orElse(field))
             .toList();
     return new Entity.View(
-        name,
-        bound.sql(),
-        described,
-        bound.defaultDataset(),
-        wanted.metadata(),
-        bound.namesColumns());
+            name,
+            bound.sql(),
+            described,
+            bound.defaultDataset(),
+            wanted.metadata(),
+            bound.namesColumns())
+        .withMaterialized(
+            wanted.materialized() == null ? null : wanted.materialized().layout(described));
   }
 
   private static List<String> names(List<Field> fields) {

@@ -43,7 +43,7 @@ record Alterations(Workspace workspace, Upkeep upkeep, Cancellation cancellation
     if (table.name().dataset().dataset().equals(StoredResults.DATASET)) {
       throw FreshetException.invalid("A query's stored result cannot be optimized");
     }
-    upkeep.optimize(table, cancellation::check);
+    upkeep.optimize(table.writable(), cancellation::check);
     return new Ddl(Operation.ALTER, table.name());
   }
 
@@ -60,7 +60,9 @@ record Alterations(Workspace workspace, Upkeep upkeep, Cancellation cancellation
     switch (alter.after()) {
       case Entity.View view -> dataset.updateView(view);
       case Entity.Table table -> {
-        dataset.setLayout(table.id(), table.layout());
+        if (!table.isSnapshot() || !table.layout().equals(dataset.table(table.id()).layout())) {
+          dataset.setLayout(table.id(), table.layout());
+        }
         dataset.setMetadata(name.table(), table.metadata());
         if (!table.name().equals(name)) {
           dataset.rename(name.table(), table.name().table());

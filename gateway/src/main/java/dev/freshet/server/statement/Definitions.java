@@ -11,8 +11,6 @@ import dev.freshet.sql.analysis.BoundDefinition.CreateDataset;
 import dev.freshet.sql.analysis.BoundDefinition.CreateTable;
 import dev.freshet.sql.analysis.BoundDefinition.CreateView;
 import dev.freshet.sql.analysis.BoundDefinition.DropDataset;
-import dev.freshet.sql.analysis.BoundDefinition.DropTable;
-import dev.freshet.sql.analysis.BoundDefinition.DropView;
 import dev.freshet.sql.analysis.BoundDefinition.IfExists;
 import dev.freshet.sql.planning.PlannedQuery;
 import dev.freshet.storage.catalog.Transaction;
@@ -23,12 +21,14 @@ import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.Field;
 import dev.freshet.storage.table.Metadata;
+import dev.freshet.storage.table.Origin;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.table.TableName;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// What CREATE and DROP do. Each is one commit, and decides on the version that it commits to.
 record Definitions(Workspace workspace, Queries queries) {
@@ -41,16 +41,11 @@ record Definitions(Workspace workspace, Queries queries) {
           commit(create, create.view().name().dataset(), it -> createView(it, create))
               .declaring(create.view().fields());
       case DropDataset drop -> commit(drop, drop.name(), it -> dropDataset(it, drop));
-      case DropTable drop ->
+      case BoundDefinition.Drop drop ->
           commit(
               drop,
               drop.name().dataset(),
-              it -> drop(it, drop.name(), Entity.Table.class, drop.ifExists()));
-      case DropView drop ->
-          commit(
-              drop,
-              drop.name().dataset(),
-              it -> drop(it, drop.name(), Entity.View.class, drop.ifExists()));
+              it -> drop(it, drop.name(), drop.kind(), drop.ifExists()));
     };
   }
 
@@ -76,34 +71,43 @@ record Definitions(Workspace workspace, Queries queries) {
   private Execution createTable(CreateTable create) {
     DatasetName name = create.name().dataset();
     if (create.query() == null) {
-      return commit(create, name, dataset -> createTable(dataset, create, _ -> {}));
+      return commit(create, name, dataset -> createTable(dataset, create, null, _ -> {}));
     }
     Metadata metadata = ColumnRounding.inherited(create.metadata(), workspace.metadata(name));
     return fill(
-        create, create, new Step.Write(name, ColumnRounding.fillIn(create.layout(), metadata, 0)));
+        create,
+        create,
+        null,
+        new Step.Write(name, ColumnRounding.fillIn(create.layout(), metadata, 0)));
   }
 
   /// Within a dataset the two tables share their files.
   private Execution copyTable(CopyTable copy) {
     DatasetName name = copy.create().name().dataset();
     if (!name.equals(copy.source().name().dataset())) {
-      return fill(copy, copy.create(), copy.step());
+      return fill(copy, copy.create(), copy.origin(), copy.step());
     }
-    long version = workspace.versionRead(name);
+    long version =
+        copy.asOf() == null
+            ? workspace.versionRead(name)
+            : workspace.versionRead(name, copy.asOf());
+    Entity.Table source = workspace.visible(copy.source());
     return commit(
         copy,
         name,
         dataset ->
-            createTable(dataset, copy.create(), id -> dataset.share(id, copy.source(), version)));
+            createTable(
+                dataset, copy.create(), copy.origin(), id -> dataset.share(id, source, version)));
   }
 
-  private Execution fill(BoundDefinition statement, CreateTable create, Step.Write step) {
+  private Execution fill(
+      BoundDefinition statement, CreateTable create, @Nullable Origin origin, Step.Write step) {
     TableName name = create.name();
     // The commit checks these again. Checking now spares a query whose rows would be thrown away.
     if (!workspace.view().exists(name.dataset())) {
       throw new FreshetException(Reason.NOT_FOUND, "Not found: Dataset " + name.dataset());
     }
-    if (decide(workspace.view().find(name), Entity.Table.class, create.ifExists())
+    if (decide(workspace.view().find(name), Entity.Kind.TABLE, create.ifExists())
         == Operation.SKIP) {
       return Execution.committed(statement, new Ddl(Operation.SKIP, name));
     }
@@ -113,25 +117,30 @@ record Definitions(Workspace workspace, Queries queries) {
           workspace.commit(
               name.dataset(),
               staged,
-              dataset -> createTable(dataset, create, id -> dataset.append(id, staged.files())));
+              dataset ->
+                  createTable(dataset, create, origin, id -> dataset.append(id, staged.files())));
       return Execution.committed(statement, effect, plan, staged.stages());
     }
   }
 
   /// `fill` is given the new table's id.
   private static Effect createTable(
-      Transaction dataset, CreateTable create, Consumer<String> fill) {
-    Operation operation = makeRoom(dataset, create.name(), Entity.Table.class, create.ifExists());
+      Transaction dataset, CreateTable create, @Nullable Origin origin, Consumer<String> fill) {
+    Operation operation = makeRoom(dataset, create.name(), Entity.Kind.TABLE, create.ifExists());
     if (operation != Operation.SKIP) {
-      fill.accept(
-          dataset.createTable(create.name().table(), create.layout(), create.metadata()).id());
+      String id =
+          dataset.createTable(create.name().table(), create.layout(), create.metadata()).id();
+      fill.accept(id);
+      if (origin != null) {
+        dataset.setOrigin(id, origin);
+      }
     }
     return new Ddl(operation, create.name());
   }
 
   private static Effect createView(Transaction dataset, CreateView create) {
     TableName name = create.view().name();
-    Operation operation = makeRoom(dataset, name, Entity.View.class, create.ifExists());
+    Operation operation = makeRoom(dataset, name, create.view().kind(), create.ifExists());
     if (operation != Operation.SKIP) {
       dataset.createView(create.view());
     }
@@ -139,19 +148,18 @@ record Definitions(Workspace workspace, Queries queries) {
   }
 
   private static Effect drop(
-      Transaction dataset, TableName name, Class<? extends Entity> kind, boolean ifExists) {
+      Transaction dataset, TableName name, Entity.Kind kind, boolean ifExists) {
     Optional<Entity> existing = dataset.find(name.table());
     if (existing.isEmpty() && ifExists) {
       return new Ddl(Operation.SKIP, name);
     }
-    existing.ifPresent(entity -> requireKind(entity, kind, "drop"));
+    existing.ifPresent(entity -> entity.require(kind, "drop"));
     dataset.drop(name.table());
     return new Ddl(Operation.DROP, name);
   }
 
   /// What CREATE does, given what has the name now.
-  static Operation decide(
-      Optional<Entity> existing, Class<? extends Entity> kind, IfExists ifExists) {
+  static Operation decide(Optional<Entity> existing, Entity.Kind kind, IfExists ifExists) {
     if (existing.isEmpty()) {
       return Operation.CREATE;
     }
@@ -161,28 +169,19 @@ record Definitions(Workspace workspace, Queries queries) {
           throw new FreshetException(
               Reason.DUPLICATE, "Already Exists: Table " + existing.get().name());
       case REPLACE -> {
-        requireKind(existing.get(), kind, "replace");
+        existing.get().require(kind, "replace");
         yield Operation.REPLACE;
       }
     };
   }
 
   private static Operation makeRoom(
-      Transaction dataset, TableName name, Class<? extends Entity> kind, IfExists ifExists) {
+      Transaction dataset, TableName name, Entity.Kind kind, IfExists ifExists) {
     Operation operation = decide(dataset.find(name.table()), kind, ifExists);
     if (operation == Operation.REPLACE) {
       dataset.drop(name.table());
     }
     return operation;
-  }
-
-  private static void requireKind(Entity entity, Class<? extends Entity> kind, String verb) {
-    if (!kind.isInstance(entity)) {
-      String mismatch =
-          entity instanceof Entity.View ? "a view, not a table" : "a table, not a view";
-      throw FreshetException.invalid(
-          "Cannot " + verb + " " + entity.name() + ": it is " + mismatch);
-    }
   }
 
   private static List<Field> fieldsOf(CreateTable create) {

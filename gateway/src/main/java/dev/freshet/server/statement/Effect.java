@@ -29,6 +29,9 @@ public sealed interface Effect {
     }
   }
 
+  /// The same for a stored function or procedure.
+  record RoutineDdl(Operation operation, TableName routine) implements Effect {}
+
   /// BigQuery's `ddlOperationPerformed`.
   enum Operation {
     CREATE,

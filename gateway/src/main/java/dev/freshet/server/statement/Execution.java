@@ -42,6 +42,17 @@ public record Execution(
     return new Execution(statementType, fields, events, plan, effect, columns);
   }
 
+  /// The same statement, with its result from elsewhere.
+  public Execution with(Flowable<QueryEvent> source, @Nullable PlannedQuery billed) {
+    return new Execution(statementType, fields, source, billed, effect, declared);
+  }
+
+  /// A statement that has ended, and has nothing to report.
+  public static Execution of(String statementType) {
+    return new Execution(
+        statementType, List.of(), Flowable.just(new QueryEvent.Done(List.of())), null);
+  }
+
   /// A committed change that ran no plan.
   static Execution committed(BoundStatement statement, @Nullable Effect effect) {
     return committed(statement, effect, null, List.of());

@@ -8,6 +8,7 @@ import dev.freshet.sql.planning.PlannedQuery;
 import dev.freshet.sql.relation.Relation;
 import dev.freshet.storage.catalog.Transaction;
 import dev.freshet.storage.table.DataFile;
+import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.Positions;
 import java.util.HashMap;
@@ -27,14 +28,19 @@ record Manipulations(Workspace workspace, Queries queries) {
     };
   }
 
-  private static Effect truncate(Transaction dataset, Entity.Table table) {
+  private Effect truncate(Transaction dataset, Entity.Table table) {
+    DatasetName name = table.name().dataset();
+    if (workspace.isInTransaction(name)) {
+      // It must not remove rows that the transaction never saw.
+      dataset.requireNoneAdded(table.id(), workspace.versionRead(name), _ -> true);
+    }
     long rows = dataset.table(table.id()).liveRows();
     dataset.truncate(table.id());
     return new Effect.Dml(table.name(), 0, 0, rows);
   }
 
   private Execution write(Write write) {
-    Entity.Table table = write.table();
+    Entity.Table table = write.table().writable();
     try (StagedFiles staged = workspace.stage()) {
       PlannedQuery plan = queries.write(write.query(), write.step(), staged);
       Map<DataFile, Positions> removed = removed(write, staged.removals());

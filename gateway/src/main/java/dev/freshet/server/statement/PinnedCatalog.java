@@ -8,6 +8,7 @@ import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.catalog.Dataset;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Entity;
+import dev.freshet.storage.table.Routine;
 import dev.freshet.storage.table.TableName;
 import java.time.Instant;
 import java.util.HashMap;
@@ -20,6 +21,7 @@ import java.util.function.Function;
 /// The catalog as one statement sees it: each dataset stays at the version first read.
 final class PinnedCatalog implements CatalogView {
   private final Catalog catalog;
+  private final Function<DatasetName, Optional<Dataset>> current;
   private final InformationSchema information;
   private final StoredResults results;
   private final String user;
@@ -28,13 +30,19 @@ final class PinnedCatalog implements CatalogView {
 
   private final Map<TableName, Optional<Entity>> found = new HashMap<>();
   private final Map<DatasetName, List<Entity>> listed = new HashMap<>();
+  private final Map<TableName, Optional<Routine>> called = new HashMap<>();
   private boolean hasDescribed;
 
   private record Moment(DatasetName dataset, Instant time) {}
 
   PinnedCatalog(
-      Catalog catalog, InformationSchema information, StoredResults results, String user) {
+      Catalog catalog,
+      Function<DatasetName, Optional<Dataset>> current,
+      InformationSchema information,
+      StoredResults results,
+      String user) {
     this.catalog = catalog;
+    this.current = current;
     this.information = information;
     this.results = results;
     this.user = user;
@@ -50,7 +58,7 @@ final class PinnedCatalog implements CatalogView {
     if (StoredResults.isResult(name)) {
       // A small result becomes a table only now, and no result ever changes.
       results.materialize(name);
-      pinned.remove(name.dataset());
+      pinned.put(name.dataset(), catalog.dataset(name.dataset()));
     }
     Optional<Entity> entity = pin(name.dataset()).flatMap(dataset -> dataset.find(name.table()));
     found.put(name, entity);
@@ -59,9 +67,16 @@ final class PinnedCatalog implements CatalogView {
 
   @Override
   public Optional<Entity> findAsOf(TableName name, Instant time) {
-    return past.computeIfAbsent(
-            new Moment(name.dataset(), time), it -> catalog.dataset(it.dataset(), it.time()))
-        .flatMap(dataset -> dataset.find(name.table()));
+    return pin(name.dataset(), time).flatMap(dataset -> dataset.find(name.table()));
+  }
+
+  @Override
+  public Optional<Routine> findRoutine(TableName name) {
+    return called.computeIfAbsent(name, _ -> routineOf(pin(name.dataset()), name));
+  }
+
+  private static Optional<Routine> routineOf(Optional<Dataset> dataset, TableName name) {
+    return dataset.flatMap(it -> it.routine(name.table()));
   }
 
   @Override
@@ -88,7 +103,7 @@ final class PinnedCatalog implements CatalogView {
     return Set.copyOf(pinned.keySet());
   }
 
-  /// Whether a table or a view that it has given is no longer the same.
+  /// Whether a table, view or routine that it has given is no longer the same.
   boolean isStale() {
     Map<DatasetName, Optional<Dataset>> now = new HashMap<>();
     Function<DatasetName, Optional<Dataset>> newest =
@@ -101,11 +116,20 @@ final class PinnedCatalog implements CatalogView {
                             newest
                                 .apply(then.getKey().dataset())
                                 .flatMap(it -> it.find(then.getKey().table()))))
+        || called.entrySet().stream()
+            .anyMatch(
+                then ->
+                    !then.getValue()
+                        .equals(routineOf(newest.apply(then.getKey().dataset()), then.getKey())))
         || listed.entrySet().stream()
             .anyMatch(then -> !then.getValue().equals(entitiesOf(newest.apply(then.getKey()))));
   }
 
   Optional<Dataset> pin(DatasetName dataset) {
-    return pinned.computeIfAbsent(dataset, catalog::dataset);
+    return pinned.computeIfAbsent(dataset, current);
+  }
+
+  Optional<Dataset> pin(DatasetName dataset, Instant time) {
+    return past.computeIfAbsent(new Moment(dataset, time), _ -> catalog.dataset(dataset, time));
   }
 }

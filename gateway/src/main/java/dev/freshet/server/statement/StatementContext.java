@@ -1,11 +1,13 @@
 package dev.freshet.server.statement;
 
 import dev.freshet.engine.plan.Settings;
+import dev.freshet.server.session.Session;
+import dev.freshet.sql.analysis.Locals;
 import dev.freshet.storage.table.DatasetName;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
-/// What all the statements of a script share.
+/// What a statement takes from its job, and from the script that it is in.
 public record StatementContext(
     String user,
     String project,
@@ -15,4 +17,6 @@ public record StatementContext(
     Settings settings,
     Cancellation cancellation,
     Controls controls,
-    Usage usage) {}
+    Usage usage,
+    Session session,
+    Locals locals) {}

@@ -1,5 +1,7 @@
 package dev.freshet.server.statement;
 
+import static dev.freshet.storage.error.FreshetException.invalidQuery;
+
 import dev.freshet.engine.function.Environment;
 import dev.freshet.engine.plan.Step;
 import dev.freshet.server.destination.Destination;
@@ -9,24 +11,32 @@ import dev.freshet.server.information.InformationSchema;
 import dev.freshet.server.mixer.Mixer;
 import dev.freshet.server.mixer.Reporting;
 import dev.freshet.server.result.StoredResults;
+import dev.freshet.server.session.OpenTransaction;
+import dev.freshet.server.session.Session;
+import dev.freshet.server.session.Sessions;
 import dev.freshet.shard.owner.OwnerClient;
 import dev.freshet.sql.analysis.AnalysisContext;
 import dev.freshet.sql.analysis.Analyzer;
 import dev.freshet.sql.analysis.BoundAlteration;
 import dev.freshet.sql.analysis.BoundDefinition;
 import dev.freshet.sql.analysis.BoundManipulation;
+import dev.freshet.sql.analysis.BoundRoutine;
 import dev.freshet.sql.analysis.BoundStatement;
 import dev.freshet.sql.analysis.BoundStatement.Explain;
 import dev.freshet.sql.analysis.BoundStatement.ExplainAnalyze;
 import dev.freshet.sql.analysis.BoundStatement.Select;
 import dev.freshet.sql.analysis.BoundTransfer;
+import dev.freshet.sql.analysis.CatalogView;
+import dev.freshet.sql.analysis.ScriptAnalyzer;
 import dev.freshet.sql.planning.Planner;
 import dev.freshet.sql.relation.Query;
+import dev.freshet.sql.syntax.Definition;
 import dev.freshet.sql.syntax.Statement;
 import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.catalog.Conflict;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.segment.Segments;
+import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.upkeep.Upkeep;
 import java.time.Instant;
 
@@ -41,6 +51,7 @@ public final class StatementRunner {
   private final Segments segments;
   private final Upkeep upkeep;
   private final Contention contention;
+  private final Sessions sessions;
 
   public StatementRunner(
       Catalog catalog,
@@ -60,20 +71,29 @@ public final class StatementRunner {
     this.segments = segments;
     this.upkeep = upkeep;
     this.contention = new Contention(owners);
+    this.sessions = new Sessions(catalog);
+  }
+
+  public Sessions sessions() {
+    return sessions;
   }
 
   /// Returns once a change is durable, or a query is planned. A change that conflicts with another
   /// starts again from its text, on a newer snapshot.
   public Execution run(Statement statement, StatementContext context, Reporting reporting) {
-    Environment environment = Environment.of(context.timeZone(), Instant.now());
+    Environment environment = environment(context);
     boolean dryRun = context.controls().dryRun();
     var queries = new Queries(planner, mixer, environment, context);
+    if (statement instanceof Definition definition && definition.createsTemporaryTable()) {
+      context.session().tables().prepare();
+    }
     try (Contention.Attempts attempts = contention.begin(context.cancellation())) {
       while (true) {
-        var pinned = new PinnedCatalog(catalog, information, results, context.user());
-        var workspace = new Workspace(catalog, segments.store(), pinned, dryRun);
-        BoundStatement bound = analyze(statement, workspace, context, environment);
+        var workspace = new Workspace(catalog, segments, pin(context), context.session(), dryRun);
+        BoundStatement bound =
+            Analyzer.analyze(statement, names(workspace.view(), context, environment));
         context.cancellation().check();
+        checkTransaction(bound, context);
         if (dryRun && !hasDryRun(bound)) {
           throw FreshetException.notImplemented("a dry run of " + bound.statementType());
         }
@@ -94,16 +114,15 @@ public final class StatementRunner {
 
   /// For one view, as `user` sees the catalog now.
   public ViewBinder viewBinder(String user) {
-    return new ViewBinder(new PinnedCatalog(catalog, information, results, user));
+    return new ViewBinder(new PinnedCatalog(catalog, catalog::dataset, information, results, user));
   }
 
   /// Plans the next round of a live query.
   public Execution runRound(
       Statement query, StatementContext context, Reporting reporting, Standing standing) {
-    Environment environment = Environment.of(context.timeZone(), Instant.now());
-    var pinned = new PinnedCatalog(catalog, information, results, context.user());
-    var workspace = new Workspace(catalog, segments.store(), pinned, false);
-    Select select = (Select) analyze(query, workspace, context, environment);
+    Environment environment = environment(context);
+    PinnedCatalog pinned = pin(context);
+    Select select = (Select) Analyzer.analyze(query, names(pinned, context, environment));
     if (pinned.hasDescribed()) {
       throw FreshetException.notImplemented("a live query of INFORMATION_SCHEMA");
     }
@@ -112,17 +131,68 @@ public final class StatementRunner {
         .select(select.query(), reporting.keeping(standing.states()));
   }
 
-  private static BoundStatement analyze(
-      Statement statement, Workspace workspace, StatementContext context, Environment environment) {
-    return Analyzer.analyze(
-        statement,
-        new AnalysisContext(
-            workspace.view(),
-            context.project(),
-            context.defaultDataset(),
-            context.parameters().named(),
-            context.parameters().positional(),
-            environment));
+  /// Binds a script's own expressions, against the catalog as it is now.
+  public ScriptAnalyzer analyzer(StatementContext context) {
+    return new ScriptAnalyzer(names(pin(context), context, environment(context)));
+  }
+
+  /// Plans a query that the [#analyzer] has bound.
+  public Execution select(Query query, StatementContext context) {
+    return new Queries(planner, mixer, environment(context), context).select(query, Reporting.NONE);
+  }
+
+  private PinnedCatalog pin(StatementContext context) {
+    return new PinnedCatalog(
+        catalog, context.session()::read, information, results, context.user());
+  }
+
+  /// Throughout a transaction, the current time is that of its start.
+  private static Environment environment(StatementContext context) {
+    OpenTransaction transaction = context.session().transaction();
+    return Environment.of(
+        context.timeZone(), transaction == null ? Instant.now() : transaction.start());
+  }
+
+  private static AnalysisContext names(
+      CatalogView view, StatementContext context, Environment environment) {
+    return new AnalysisContext(
+        view,
+        context.project(),
+        context.defaultDataset(),
+        context.parameters().named(),
+        context.parameters().positional(),
+        environment,
+        context.locals());
+  }
+
+  /// Refuses, before it does anything, a statement that a ROLLBACK could not undo.
+  private static void checkTransaction(BoundStatement bound, StatementContext context) {
+    Session session = context.session();
+    if (session.transaction() == null) {
+      return;
+    }
+    if (bound instanceof BoundManipulation change) {
+      DatasetName dataset = change.table().name().dataset();
+      OpenTransaction transaction = session.transactionOver(dataset);
+      if (transaction != null) {
+        transaction.requireWritable(dataset);
+      }
+      return;
+    }
+    boolean allowed =
+        switch (bound) {
+          case Select _, Explain _, ExplainAnalyze _ -> context.controls().destination() == null;
+          case BoundRoutine routine -> routine.temporary();
+          case BoundDefinition.CreateTable create ->
+              session.tables().areIn(create.name().dataset());
+          case BoundDefinition.Drop drop -> session.tables().areIn(drop.name().dataset());
+          default -> false;
+        };
+    if (!allowed) {
+      throw invalidQuery(
+          "A transaction can hold only queries without a destination, DML, and CREATE and DROP of"
+              + " temporary tables and functions");
+    }
   }
 
   /// Whether it has no effect but through [Queries] and [Workspace], which a dry run holds back.
@@ -131,6 +201,7 @@ public final class StatementRunner {
         || bound instanceof Explain
         || bound instanceof ExplainAnalyze
         || bound instanceof BoundDefinition
+        || bound instanceof BoundRoutine
         || bound instanceof BoundManipulation
         || (bound instanceof BoundAlteration && !(bound instanceof BoundAlteration.Optimize));
   }
@@ -138,7 +209,7 @@ public final class StatementRunner {
   private Execution execute(
       BoundStatement bound, Workspace workspace, Queries queries, Reporting reporting) {
     DestinationOptions table = queries.context().controls().destination();
-    if (table != null) {
+    if (table != null && !(bound instanceof BoundRoutine routine && routine.temporary())) {
       return new QueryDestination(workspace, queries, Destination.find(catalog, segments, table))
           .run(bound);
     }
@@ -149,6 +220,8 @@ public final class StatementRunner {
       case BoundTransfer transfer ->
           new TransferRun(transfers, queries, segments.store()).run(transfer);
       case BoundDefinition definition -> new Definitions(workspace, queries).run(definition);
+      case BoundRoutine routine ->
+          new Routines(workspace, queries.context().session()).run(routine);
       case BoundAlteration alteration ->
           new Alterations(workspace, upkeep, queries.context().cancellation()).run(alteration);
       case BoundManipulation manipulation ->

@@ -5,19 +5,22 @@ import dev.freshet.sql.analysis.AnalysisContext;
 import dev.freshet.sql.analysis.Analyzer;
 import dev.freshet.sql.analysis.BoundDefinition;
 import dev.freshet.sql.analysis.CatalogView;
+import dev.freshet.sql.analysis.ScriptAnalyzer;
 import dev.freshet.sql.syntax.Definition;
 import dev.freshet.sql.syntax.Identifier;
 import dev.freshet.sql.syntax.Path;
 import dev.freshet.sql.syntax.SqlParser;
 import dev.freshet.storage.error.Position;
 import dev.freshet.storage.table.Entity;
+import dev.freshet.storage.table.Routine;
 import dev.freshet.storage.table.TableName;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 
-/// Binds a view that comes as a lone query, by the rules of CREATE VIEW. It stores nothing.
+/// Binds a view or a routine that comes without a statement, by the rules of CREATE. It stores
+/// nothing.
 public record ViewBinder(CatalogView catalog) {
   /// `columns`, unless empty, replace the names that the query gives.
   public Entity.View bind(TableName name, List<String> columns, String sql) {
@@ -31,15 +34,17 @@ public record ViewBinder(CatalogView catalog) {
             columns.stream().map(column -> new Identifier(start, column)).toList(),
             List.of(),
             SqlParser.parseQuery(sql),
-            sql);
-    var context =
-        new AnalysisContext(
-            catalog,
-            project,
-            null,
-            Map.of(),
-            List.of(),
-            Environment.of(ZoneOffset.UTC, Instant.now()));
-    return ((BoundDefinition.CreateView) Analyzer.analyze(create, context)).view();
+            sql,
+            null);
+    return ((BoundDefinition.CreateView) Analyzer.analyze(create, context(project))).view();
+  }
+
+  public void check(Routine routine) {
+    new ScriptAnalyzer(context(routine.name().dataset().project())).check(routine);
+  }
+
+  private AnalysisContext context(String project) {
+    return new AnalysisContext(
+        catalog, project, null, Map.of(), List.of(), Environment.of(ZoneOffset.UTC, Instant.now()));
   }
 }

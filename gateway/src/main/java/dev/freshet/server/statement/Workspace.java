@@ -2,13 +2,18 @@ package dev.freshet.server.statement;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.freshet.server.session.OpenTransaction;
+import dev.freshet.server.session.Session;
 import dev.freshet.sql.analysis.CatalogView;
-import dev.freshet.storage.blob.BlobStore;
 import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.catalog.Dataset;
 import dev.freshet.storage.catalog.Transaction;
+import dev.freshet.storage.segment.ExpiredRows;
+import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.table.DatasetName;
+import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.Metadata;
+import java.time.Instant;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -16,14 +21,17 @@ import java.util.function.Function;
 /// One attempt at a statement: all that it reads from the catalog and commits to it passes here.
 final class Workspace {
   private final Catalog catalog;
-  private final BlobStore store;
+  private final Segments segments;
+  private final Session session;
   private final PinnedCatalog pinned;
   private final boolean dryRun;
 
-  Workspace(Catalog catalog, BlobStore store, PinnedCatalog pinned, boolean dryRun) {
+  Workspace(
+      Catalog catalog, Segments segments, PinnedCatalog pinned, Session session, boolean dryRun) {
     this.dryRun = dryRun;
     this.catalog = catalog;
-    this.store = store;
+    this.segments = segments;
+    this.session = session;
     this.pinned = pinned;
   }
 
@@ -45,12 +53,32 @@ final class Workspace {
     return pinned.pin(dataset).orElseThrow().version();
   }
 
-  StagedFiles stage() {
-    return new StagedFiles(store);
+  /// The same, for an earlier time.
+  long versionRead(DatasetName dataset, Instant time) {
+    return pinned.pin(dataset, time).orElseThrow().version();
   }
 
-  /// As [Catalog#update]. A dry run does the work, to hear what is refused, and commits nothing.
+  /// Whether a commit to the dataset waits for a COMMIT statement.
+  boolean isInTransaction(DatasetName dataset) {
+    return session.transactionOver(dataset) != null;
+  }
+
+  /// The table without its expired partitions.
+  Entity.Table visible(Entity.Table table) {
+    return ExpiredRows.hide(segments, table, catalog.clock().instant());
+  }
+
+  StagedFiles stage() {
+    return new StagedFiles(segments.store());
+  }
+
+  /// As [Catalog#update]. A dry run does the work, to hear what is refused, and commits nothing. In
+  /// a transaction, the work is only staged.
   <T> T commit(DatasetName dataset, Function<Transaction, T> work) {
+    OpenTransaction open = session.transactionOver(dataset);
+    if (open != null) {
+      return open.stage(dataset, work);
+    }
     if (!dryRun) {
       return catalog.update(dataset, work);
     }

@@ -48,16 +48,11 @@ record AlterationBinder(Analysis analysis) {
   private BoundAlteration alterEntity(AlterTable alter) {
     TableName name = analysis.names().table(alter.name());
     if (alter.ifExists() && analysis.context().catalog().find(name).isEmpty()) {
-      return new BoundAlteration.Skip(
-          alter.view() ? "ALTER_VIEW" : "ALTER_TABLE", name.dataset(), name.table());
+      return new BoundAlteration.Skip("ALTER_" + alter.kind(), name.dataset(), name.table());
     }
     Entity before = analysis.names().find(alter.name());
-    if (before instanceof Entity.View != alter.view()) {
-      throw invalid(
-          "Cannot alter "
-              + name
-              + ": it is "
-              + (alter.view() ? "a table, not a view" : "a view, not a table"));
+    if (before.kind() != Entity.Kind.SNAPSHOT_TABLE || alter.kind() != Entity.Kind.TABLE) {
+      before.require(alter.kind(), "alter");
     }
     return new BoundAlteration.Alter(
         before,
@@ -72,7 +67,8 @@ record AlterationBinder(Analysis analysis) {
     List<Field> fields = new ArrayList<>(view.fields());
     for (Action action : actions) {
       switch (action) {
-        case Alteration.SetOptions set -> metadata = options().view(metadata, set.options());
+        case Alteration.SetOptions set ->
+            metadata = options().view(metadata, set.options(), view.materialized() != null);
         case AlterColumn(Identifier name, boolean ifExists, Alteration.SetColumnOptions set) -> {
           if (!ifExists && fields.stream().noneMatch(it -> name.is(it.name()))) {
             throw ColumnAlteration.notFound(name, view.name());
@@ -148,6 +144,10 @@ record AlterationBinder(Analysis analysis) {
   }
 
   private TableName newName(TableName old, Path path) {
+    if (analysis.context().locals().hasTemporaryTables()
+        && old.dataset().equals(analysis.context().locals().temporaryTable("").dataset())) {
+      return analysis.context().locals().temporaryTable(path.parts().getLast());
+    }
     if (path.parts().size() > 1 && !analysis.names().table(path).dataset().equals(old.dataset())) {
       throw invalidQuery("RENAME TO cannot move a table to another dataset").at(path.position());
     }

@@ -39,6 +39,7 @@ final class Analysis {
   private final List<Column> mentioned = new ArrayList<>();
   private final IdentityHashMap<Column, Mention> mentions = new IdentityHashMap<>();
   private final List<TableName> openViews = new ArrayList<>();
+  private final List<TableName> openRoutines = new ArrayList<>();
   private AnalysisContext context;
   private int depth;
   private int expansions;
@@ -110,6 +111,21 @@ final class Analysis {
     openViews.add(view);
     BoundQuery bound = expand(query, Scope.EMPTY);
     openViews.removeLast();
+    context = caller;
+    return bound;
+  }
+
+  /// Binds the body of a function, in a context of its own.
+  <T> T expandRoutine(TableName routine, AnalysisContext inner, Supplier<T> body) {
+    if (openRoutines.contains(routine)) {
+      throw invalidQuery("Function " + routine.table() + " calls itself");
+    }
+    checkSize(++expansions, MAX_EXPANSIONS);
+    AnalysisContext caller = context;
+    context = inner;
+    openRoutines.add(routine);
+    T bound = body.get();
+    openRoutines.removeLast();
     context = caller;
     return bound;
   }

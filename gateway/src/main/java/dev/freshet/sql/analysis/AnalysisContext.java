@@ -17,4 +17,23 @@ public record AnalysisContext(
     @Nullable DatasetName defaultDataset,
     Map<String, Literal> namedParameters,
     List<Literal> positionalParameters,
-    Environment environment) {}
+    Environment environment,
+    Locals locals) {
+  /// For text that no script gives names to.
+  public AnalysisContext(
+      CatalogView catalog,
+      String project,
+      @Nullable DatasetName defaultDataset,
+      Map<String, Literal> namedParameters,
+      List<Literal> positionalParameters,
+      Environment environment) {
+    this(
+        catalog,
+        project,
+        defaultDataset,
+        namedParameters,
+        positionalParameters,
+        environment,
+        Locals.NONE);
+  }
+}

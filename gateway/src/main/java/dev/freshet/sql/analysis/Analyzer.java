@@ -6,6 +6,8 @@ import dev.freshet.sql.syntax.Alteration;
 import dev.freshet.sql.syntax.Definition;
 import dev.freshet.sql.syntax.Identifier;
 import dev.freshet.sql.syntax.Manipulation;
+import dev.freshet.sql.syntax.Procedural;
+import dev.freshet.sql.syntax.RoutineDefinition;
 import dev.freshet.sql.syntax.SqlParser;
 import dev.freshet.sql.syntax.Statement;
 import dev.freshet.sql.syntax.Transfer;
@@ -65,6 +67,8 @@ public final class Analyzer {
       case Statement.Explain explain ->
           new BoundStatement.Explain(bind(explain.statement(), analysis));
       case Definition definition -> new DefinitionBinder(analysis).bind(definition);
+      case RoutineDefinition routine -> new RoutineBinder(analysis).bind(routine);
+      case Procedural _ -> throw new IllegalArgumentException("Only a script can run " + statement);
       case Alteration alteration -> new AlterationBinder(analysis).bind(alteration);
       case Transfer transfer -> new TransferBinder(analysis).bind(transfer);
       case Manipulation manipulation -> new ManipulationBinder(analysis).bind(manipulation);

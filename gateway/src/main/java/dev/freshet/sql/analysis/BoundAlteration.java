@@ -23,7 +23,7 @@ public sealed interface BoundAlteration extends BoundStatement {
   record Alter(Entity before, Entity after) implements BoundAlteration {
     @Override
     public String statementType() {
-      return before instanceof Entity.View ? "ALTER_VIEW" : "ALTER_TABLE";
+      return before instanceof Entity.View ? "ALTER_" + before.kind() : "ALTER_TABLE";
     }
   }
 

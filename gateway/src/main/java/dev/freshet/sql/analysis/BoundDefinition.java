@@ -6,7 +6,9 @@ import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.Layout;
 import dev.freshet.storage.table.Metadata;
+import dev.freshet.storage.table.Origin;
 import dev.freshet.storage.table.TableName;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /// A CREATE or DROP of a dataset, a table or a view.
@@ -38,18 +40,28 @@ public sealed interface BoundDefinition extends BoundStatement {
 
   /// Makes a table with the rows of `source`. The query of `create` reads them, hidden columns and
   /// all.
-  record CopyTable(CreateTable create, Entity.Table source, Step.Write step)
+  ///
+  /// @param origin for a clone or a snapshot
+  /// @param asOf the time of FOR SYSTEM_TIME AS OF
+  record CopyTable(
+      CreateTable create,
+      Entity.Table source,
+      Step.Write step,
+      @Nullable Origin origin,
+      @Nullable Instant asOf)
       implements BoundDefinition {
     @Override
     public String statementType() {
-      return "CREATE_TABLE";
+      return origin != null && origin.kind() == Origin.Kind.SNAPSHOT
+          ? "CREATE_SNAPSHOT_TABLE"
+          : "CREATE_TABLE";
     }
   }
 
   record CreateView(Entity.View view, IfExists ifExists) implements BoundDefinition {
     @Override
     public String statementType() {
-      return "CREATE_VIEW";
+      return "CREATE_" + view.kind();
     }
   }
 
@@ -61,17 +73,10 @@ public sealed interface BoundDefinition extends BoundStatement {
     }
   }
 
-  record DropTable(TableName name, boolean ifExists) implements BoundDefinition {
+  record Drop(TableName name, Entity.Kind kind, boolean ifExists) implements BoundDefinition {
     @Override
     public String statementType() {
-      return "DROP_TABLE";
-    }
-  }
-
-  record DropView(TableName name, boolean ifExists) implements BoundDefinition {
-    @Override
-    public String statementType() {
-      return "DROP_VIEW";
+      return "DROP_" + kind;
     }
   }
 }

@@ -11,6 +11,7 @@ public sealed interface BoundStatement
         BoundStatement.ExplainAnalyze,
         BoundDefinition,
         BoundAlteration,
+        BoundRoutine,
         BoundManipulation,
         BoundTransfer {
   /// BigQuery's name for the kind of statement.

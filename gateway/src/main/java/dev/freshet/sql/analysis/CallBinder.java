@@ -42,6 +42,10 @@ record CallBinder(ExpressionBinder binder) {
   private static final Set<String> CONCATENATIONS = Set.of("concat", Operators.CONCAT);
 
   Expr call(FunctionCall call) {
+    return RoutineCalls.scalar(binder, call).orElseGet(() -> builtIn(call));
+  }
+
+  private Expr builtIn(FunctionCall call) {
     String written = String.join(".", call.name());
     String name = written.toLowerCase(Locale.ROOT);
     boolean safe = name.startsWith("safe.");

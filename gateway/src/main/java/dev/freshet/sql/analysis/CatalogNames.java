@@ -1,13 +1,12 @@
 package dev.freshet.sql.analysis;
 
-import static dev.freshet.storage.error.FreshetException.notImplemented;
-
 import dev.freshet.sql.syntax.Path;
 import dev.freshet.storage.catalog.Names;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Entity;
+import dev.freshet.storage.table.Routine;
 import dev.freshet.storage.table.TableName;
 import java.util.List;
 import java.util.Optional;
@@ -21,8 +20,22 @@ record CatalogNames(AnalysisContext context) {
     return new DatasetName(parts.size() == 2 ? parts.getFirst() : project(), parts.getLast());
   }
 
+  /// A temporary table hides the default dataset's of the same name.
   TableName table(Path path) {
-    refuseUnbuilt(path);
+    if (path.parts().size() == 1 && context.locals().hasTemporaryTables()) {
+      TableName temporary = context.locals().temporaryTable(path.parts().getFirst());
+      if (context.catalog().find(temporary).isPresent()) {
+        return temporary;
+      }
+    }
+    return created(path);
+  }
+
+  /// The name that CREATE gives, which is of a temporary table only if it says so.
+  TableName created(Path path) {
+    if (path.isTemporary()) {
+      return context.locals().temporaryTable(checked(path, 2, "table").getLast());
+    }
     if (system(path).isPresent()) {
       throw FreshetException.invalid(path + " can only be queried").at(path.position());
     }
@@ -56,7 +69,36 @@ record CatalogNames(AnalysisContext context) {
 
   Entity find(Path path) {
     TableName name = table(path);
-    return context.catalog().find(name).orElseThrow(() -> notFound(name).at(path.position()));
+    return context
+        .catalog()
+        .find(name)
+        .orElseThrow(
+            () ->
+                (path.isTemporary()
+                        ? new FreshetException(Reason.NOT_FOUND, "Not found: Table " + path)
+                        : notFound(name))
+                    .at(path.position()));
+  }
+
+  TableName routine(Path path) {
+    if (path.isTemporary() || (path.parts().size() == 1 && context.defaultDataset() == null)) {
+      throw FreshetException.invalid(
+              "Routine \"" + path + "\" must be qualified with a dataset (e.g. dataset.routine)")
+          .at(path.position());
+    }
+    checked(path, 3, "routine");
+    return created(path);
+  }
+
+  Optional<Routine> findRoutine(Path path) {
+    List<String> parts = path.parts();
+    boolean complete =
+        parts.size() > 1
+            ? parts.size() <= 3 && !path.isTemporary()
+            : context.defaultDataset() != null;
+    return complete && !parts.contains("")
+        ? context.catalog().findRoutine(routine(path))
+        : Optional.empty();
   }
 
   private String project() {
@@ -76,11 +118,5 @@ record CatalogNames(AnalysisContext context) {
       throw FreshetException.invalid("Invalid " + kind + " name: " + path).at(path.position());
     }
     return path.parts();
-  }
-
-  private static void refuseUnbuilt(Path path) {
-    if (path.parts().getFirst().equalsIgnoreCase("_SESSION")) {
-      throw notImplemented("temporary tables").at(path.position());
-    }
   }
 }

@@ -2,6 +2,7 @@ package dev.freshet.sql.analysis;
 
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Entity;
+import dev.freshet.storage.table.Routine;
 import dev.freshet.storage.table.TableName;
 import java.time.Instant;
 import java.util.List;
@@ -17,6 +18,10 @@ public interface CatalogView {
   ///
   /// @throws dev.freshet.storage.error.FreshetException if the dataset does not keep that time
   Optional<Entity> findAsOf(TableName name, Instant time);
+
+  default Optional<Routine> findRoutine(TableName name) {
+    return Optional.empty();
+  }
 
   /// A dataset's tables and views, by name. None if there is no such dataset.
   List<Entity> entities(DatasetName dataset);

@@ -6,8 +6,10 @@ import dev.freshet.engine.plan.Expr.Column;
 import dev.freshet.sql.relation.Expressions;
 import dev.freshet.sql.relation.Relation;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,8 @@ final class Deferred {
   private final Analysis analysis;
   private final Map<Column, Definition> pending = new HashMap<>();
 
+  private final Set<Column> stabilized = new HashSet<>();
+
   Deferred(Analysis analysis) {
     this.analysis = analysis;
   }
@@ -49,7 +53,12 @@ final class Deferred {
 
   /// A value that can be repeated and compared: one like `RAND()` gets a column of its own.
   Expr stable(Expr value) {
-    return Traits.isVolatile(value) ? alias("", value) : value;
+    if (!Traits.isVolatile(value)) {
+      return value;
+    }
+    Column column = alias("", value);
+    stabilized.add(column);
+    return column;
   }
 
   void subquery(List<Column> outputs, List<Column> inputs, UnaryOperator<Relation> apply) {
@@ -70,10 +79,14 @@ final class Deferred {
     return definition;
   }
 
-  /// Replaces aliases with what they stand for.
+  /// Replaces aliases with what they stand for, but for those of [#stable].
   Expr inline(Expr value) {
     return Exprs.replaceColumns(
-        value, column -> pending.get(column) instanceof Alias(Expr aliased) ? aliased : column);
+        value,
+        column ->
+            pending.get(column) instanceof Alias(Expr aliased) && !stabilized.contains(column)
+                ? aliased
+                : column);
   }
 
   /// Whether `value` uses such a column, directly or through the definitions of those it uses.

@@ -1,6 +1,7 @@
 package dev.freshet.sql.analysis;
 
 import static dev.freshet.storage.error.FreshetException.invalidQuery;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.freshet.engine.plan.Step;
 import dev.freshet.sql.relation.Lists;
@@ -17,9 +18,12 @@ import dev.freshet.storage.table.HiddenColumns;
 import dev.freshet.storage.table.Layout;
 import dev.freshet.storage.table.Metadata;
 import dev.freshet.storage.table.Option;
+import dev.freshet.storage.table.Origin;
 import dev.freshet.storage.table.SchemaChanges;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.table.TableName;
+import dev.freshet.storage.type.Longs;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,10 +38,9 @@ record DefinitionBinder(Analysis analysis) {
       case Definition.DropSchema drop ->
           new BoundDefinition.DropDataset(
               analysis.names().dataset(drop.name()), drop.ifExists(), drop.cascade());
-      case Definition.DropTable drop when drop.view() ->
-          new BoundDefinition.DropView(analysis.names().table(drop.name()), drop.ifExists());
       case Definition.DropTable drop ->
-          new BoundDefinition.DropTable(analysis.names().table(drop.name()), drop.ifExists());
+          new BoundDefinition.Drop(
+              analysis.names().table(drop.name()), drop.kind(), drop.ifExists());
     };
   }
 
@@ -49,7 +52,7 @@ record DefinitionBinder(Analysis analysis) {
   }
 
   private BoundStatement createTable(Definition.CreateTable create) {
-    TableName name = analysis.names().table(create.name());
+    TableName name = analysis.names().created(create.name());
     Path like = create.like();
     Entity.Table model =
         like == null ? null : TableDraft.table(analysis.names(), like, "make a table like");
@@ -83,12 +86,22 @@ record DefinitionBinder(Analysis analysis) {
   }
 
   private BoundStatement copyTable(Definition.CopyTable copy) {
-    Entity.Table source = TableDraft.table(analysis.names(), copy.source(), "copy");
+    var tables = new TableBinder(analysis);
+    Instant asOf = copy.asOf() == null ? null : tables.time(copy.asOf());
+    Entity found =
+        asOf == null ? analysis.names().find(copy.source()) : tables.findAsOf(copy.source(), asOf);
+    if (!(found instanceof Entity.Table source)) {
+      throw invalidQuery("Cannot copy " + copy.source() + ", which is a view")
+          .at(copy.source().position());
+    }
+    Origin origin = origin(copy, source, asOf);
+    Metadata inherited =
+        origin == null ? source.metadata() : source.metadata().with(Option.EXPIRATION_MILLIS, null);
     TableDraft table =
         new TableDraft(
-            analysis.names().table(copy.name()),
+            analysis.names().created(copy.name()),
             source.layout(),
-            new OptionBinder(analysis).table(source.metadata(), copy.options()));
+            new OptionBinder(analysis).table(inherited, copy.options()));
     List<TableColumn> stored = WrittenRow.stored(source.layout());
     Entity.Table unguarded =
         source.with(
@@ -97,7 +110,7 @@ record DefinitionBinder(Analysis analysis) {
             source.times());
     var scan =
         (Relation.Scan)
-            new TableBinder(analysis)
+            tables
                 .scan(unguarded, Lists.filter(stored, HiddenColumns::isHidden))
                 .query()
                 .relation();
@@ -106,7 +119,25 @@ record DefinitionBinder(Analysis analysis) {
     return new BoundDefinition.CopyTable(
         created(table, copy.ifExists(), rows),
         scan.table(),
-        WrittenRow.write(table.name(), table.layout(), stored, Step.Removes.NOTHING));
+        WrittenRow.write(table.name(), table.layout(), stored, Step.Removes.NOTHING),
+        origin,
+        asOf);
+  }
+
+  private @Nullable Origin origin(
+      Definition.CopyTable copy, Entity.Table source, @Nullable Instant asOf) {
+    if (copy.kind() == null) {
+      return null;
+    }
+    if (copy.kind() == Origin.Kind.SNAPSHOT && copy.ifExists() == Definition.IfExists.REPLACE) {
+      throw invalidQuery("A snapshot cannot replace a table");
+    }
+    if (copy.kind() == Origin.Kind.CLONE && source.isSnapshot()) {
+      return null; // This restores the snapshot, as an ordinary table.
+    }
+    Instant time =
+        requireNonNullElse(asOf, Longs.instant(analysis.context().environment().startMicros()));
+    return new Origin(copy.kind(), source.name(), time.toEpochMilli());
   }
 
   private static BoundDefinition.CreateTable created(
@@ -117,7 +148,10 @@ record DefinitionBinder(Analysis analysis) {
   }
 
   private BoundStatement createView(Definition.CreateView create) {
-    TableName name = analysis.names().table(create.name());
+    TableName name = analysis.names().created(create.name());
+    if (create.name().isTemporary()) {
+      throw invalidQuery("A view cannot be temporary");
+    }
     DatasetName defaultDataset = analysis.context().defaultDataset();
     BoundQuery bound =
         Results.asColumns(analysis, analysis.expandView(name, defaultDataset, create.query()));
@@ -127,9 +161,15 @@ record DefinitionBinder(Analysis analysis) {
     }
     List<Field> fields = namedColumns(Results.withNamedFields(analysis, bound), "CREATE VIEW");
     Layouts.checkColumns(fields);
-    Metadata metadata = new OptionBinder(analysis).view(Metadata.NONE, create.options());
+    Definition.Materialized stored = create.materialized();
+    Metadata metadata =
+        new OptionBinder(analysis).view(Metadata.NONE, create.options(), stored != null);
     return new BoundDefinition.CreateView(
-        new Entity.View(name, create.sql(), fields, defaultDataset, metadata, namesColumns),
+        new Entity.View(name, create.sql(), fields, defaultDataset, metadata, namesColumns)
+            .withMaterialized(
+                stored == null
+                    ? null
+                    : Layouts.of(fields, stored.partitionBy(), stored.clusterBy())),
         ifExists(create.ifExists()));
   }
 

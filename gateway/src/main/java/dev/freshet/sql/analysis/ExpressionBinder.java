@@ -107,6 +107,7 @@ record ExpressionBinder(
     return switch (expression) {
       case Name name when CALLED_WITHOUT_PARENTHESES.contains(lower(name.text())) -> "";
       case Name name -> name.text();
+      case Dot dot when dot.base() instanceof SqlExpression.SystemVariable -> "";
       case Dot dot -> dot.field().text();
       default -> "";
     };
@@ -192,6 +193,8 @@ record ExpressionBinder(
       case NamedArgument named ->
           throw invalidQuery("Named argument " + named.name() + " is not allowed here");
       case Name name -> fixed(name(name));
+      case SqlExpression.SystemVariable it ->
+          fixed(analysis.context().locals().systemVariable(it.name()));
       case Dot dot -> fixed(dot(dot));
       case CastExpression cast -> fixed(cast(cast));
       case Subscript subscript -> fixed(new OperatorBinder(this).subscript(subscript));
@@ -215,6 +218,10 @@ record ExpressionBinder(
       case Range range -> mention(range.row(), name.position());
       case null -> {
         String function = lower(name.text());
+        Optional<Expr> variable = analysis.context().locals().variable(function);
+        if (variable.isPresent()) {
+          yield mention(variable.get(), name.position());
+        }
         if (CALLED_WITHOUT_PARENTHESES.contains(function)) {
           yield new CallBinder(this).function(function, List.of());
         }

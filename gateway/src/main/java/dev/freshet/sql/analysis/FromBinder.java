@@ -50,6 +50,8 @@ record FromBinder(Analysis analysis, Deferred deferred, Scope outer) {
         case PathItem path -> path(path);
         case SubqueryItem subquery ->
             source(analysis.query(subquery.query(), outer), subquery.alias());
+        case FromItem.FunctionItem call ->
+            source(RoutineCalls.table(analysis, call, outer), call.alias());
         case JoinItem join -> new JoinBinder(this, join).bind();
         case FromItem.ReshapedItem it -> reshape(bind(it.input()), it.reshape(), it.alias());
         case FromItem.PipeInput _ -> throw new AssertionError("A pipe binds its own input");

@@ -2,11 +2,14 @@ package dev.freshet.sql.analysis;
 
 import static dev.freshet.storage.error.FreshetException.invalidQuery;
 import static dev.freshet.storage.error.FreshetException.notImplemented;
+import static dev.freshet.storage.table.Option.ALLOW_NON_INCREMENTAL_DEFINITION;
 import static dev.freshet.storage.table.Option.DEFAULT_PARTITION_EXPIRATION_MILLIS;
 import static dev.freshet.storage.table.Option.DEFAULT_TABLE_EXPIRATION_MILLIS;
+import static dev.freshet.storage.table.Option.ENABLE_REFRESH;
 import static dev.freshet.storage.table.Option.EXPIRATION_MILLIS;
 import static dev.freshet.storage.table.Option.MAX_TIME_TRAVEL_HOURS;
 import static dev.freshet.storage.table.Option.PARTITION_EXPIRATION_MILLIS;
+import static dev.freshet.storage.table.Option.REFRESH_INTERVAL_MILLIS;
 import static dev.freshet.storage.table.Option.REQUIRE_PARTITION_FILTER;
 import static dev.freshet.storage.table.Option.RETENTION_SECONDS;
 import static dev.freshet.storage.type.ScalarType.STRING;
@@ -41,6 +44,7 @@ import org.jspecify.annotations.Nullable;
 record OptionBinder(Analysis analysis) {
   private static final Set<String> UNBUILT =
       Set.of(
+          "data_governance_type",
           "data_policies",
           "default_collation",
           "default_kms_key_name",
@@ -63,6 +67,16 @@ record OptionBinder(Analysis analysis) {
   private static final Set<String> OF_COLUMN = Set.of("description", "rounding_mode");
   private static final Set<String> OF_VIEW =
       Set.of("description", "friendly_name", "labels", "expiration_timestamp");
+  private static final Set<String> OF_MATERIALIZED_VIEW =
+      Set.of(
+          "description",
+          "friendly_name",
+          "labels",
+          "expiration_timestamp",
+          "allow_non_incremental_definition",
+          "enable_refresh",
+          "max_staleness",
+          "refresh_interval_minutes");
   private static final Set<String> OF_TABLE =
       Set.of(
           "description",
@@ -93,8 +107,12 @@ record OptionBinder(Analysis analysis) {
     return apply(old, options, OF_TABLE);
   }
 
-  Metadata view(Metadata old, List<Option> options) {
-    return apply(old, options, OF_VIEW);
+  Metadata view(Metadata old, List<Option> options, boolean materialized) {
+    return apply(old, options, materialized ? OF_MATERIALIZED_VIEW : OF_VIEW);
+  }
+
+  Metadata routine(List<Option> options) {
+    return apply(Metadata.NONE, options, Set.of("description", "strict_mode"));
   }
 
   Field column(Field old, List<Option> options) {
@@ -169,8 +187,22 @@ record OptionBinder(Analysis analysis) {
       case "max_time_travel_hours" ->
           old.with(MAX_TIME_TRAVEL_HOURS, (Long) value.apply(ScalarType.INT64));
       case "retention_seconds" -> old.with(RETENTION_SECONDS, (Long) value.apply(ScalarType.INT64));
+      case "enable_refresh" -> old.with(ENABLE_REFRESH, flag(value));
+      case "allow_non_incremental_definition" ->
+          old.with(ALLOW_NON_INCREMENTAL_DEFINITION, flag(value));
+      case "refresh_interval_minutes" ->
+          old.with(
+              REFRESH_INTERVAL_MILLIS,
+              value.apply(ScalarType.FLOAT64) instanceof Double minutes
+                  ? Math.round(minutes * Duration.ofMinutes(1).toMillis())
+                  : null);
+      case "strict_mode" -> old; // A procedure's names are always looked up as it runs.
       default -> throw new AssertionError(name);
     };
+  }
+
+  private static @Nullable Long flag(Function<Type, @Nullable Object> value) {
+    return value.apply(ScalarType.BOOL) instanceof Boolean on ? Long.valueOf(on ? 1 : 0) : null;
   }
 
   /// In milliseconds. The catalog checks the range.

@@ -9,6 +9,7 @@ import dev.freshet.sql.analysis.Scope.Named;
 import dev.freshet.sql.relation.Lists;
 import dev.freshet.sql.relation.Relation;
 import dev.freshet.sql.syntax.FromItem.PathItem;
+import dev.freshet.sql.syntax.Path;
 import dev.freshet.sql.syntax.SqlExpression;
 import dev.freshet.sql.syntax.SqlParser;
 import dev.freshet.sql.syntax.SqlQuery;
@@ -50,7 +51,9 @@ record TableBinder(Analysis analysis) {
       return new WildcardBinder(this).bind(item.path());
     }
     SqlExpression asOf = item.asOf();
-    return switch (asOf == null ? analysis.names().find(item.path()) : findAsOf(item, time(asOf))) {
+    return switch (asOf == null
+        ? analysis.names().find(item.path())
+        : findAsOf(item.path(), time(asOf))) {
       case Entity.Table table -> scan(table, List.of(), share(item.samplePercent()));
       case Entity.View view -> {
         refuseModifiers(item, "a view");
@@ -114,7 +117,7 @@ record TableBinder(Analysis analysis) {
     return new BoundQuery(rows, outputs, false, List.of());
   }
 
-  private Instant time(SqlExpression asOf) {
+  Instant time(SqlExpression asOf) {
     String clause = "FOR SYSTEM_TIME AS OF";
     if (ExpressionBinder.constant(analysis, asOf, ScalarType.TIMESTAMP, clause)
         instanceof Instant time) {
@@ -123,8 +126,8 @@ record TableBinder(Analysis analysis) {
     throw invalidQuery(clause + " cannot be NULL").at(asOf.position());
   }
 
-  private Entity findAsOf(PathItem item, Instant time) {
-    TableName name = analysis.names().table(item.path());
+  Entity findAsOf(Path path, Instant time) {
+    TableName name = analysis.names().table(path);
     return analysis
         .context()
         .catalog()

@@ -88,6 +88,22 @@ final class Types {
         definition.options());
   }
 
+  /// A script's variable. Its STRUCT fields need names only if the type has limits.
+  static Field variable(String name, SqlType type, OptionBinder options) {
+    return hasParameters(type)
+        ? column(new FieldDefinition(type.position(), name, type, false, List.of()), options)
+        : Field.of(name, plain(type, "variables"));
+  }
+
+  private static boolean hasParameters(SqlType type) {
+    return switch (type) {
+      case NamedType named -> !named.parameters().isEmpty();
+      case ArrayOf array -> hasParameters(array.element());
+      case StructOf struct ->
+          struct.fields().stream().anyMatch(field -> hasParameters(field.type()));
+    };
+  }
+
   static ArrayType arrayOf(Type element) {
     if (element instanceof ArrayType) {
       throw invalidQuery(

@@ -4,6 +4,7 @@ import dev.freshet.sql.syntax.Definition.ColumnDefault;
 import dev.freshet.sql.syntax.Definition.ColumnDefinition;
 import dev.freshet.sql.syntax.Definition.TableKey;
 import dev.freshet.storage.error.Position;
+import dev.freshet.storage.table.Entity;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,7 @@ public sealed interface Alteration extends Statement {
       implements Alteration {}
 
   record AlterTable(
-      Position position, Path name, boolean view, boolean ifExists, List<Action> actions)
+      Position position, Path name, Entity.Kind kind, boolean ifExists, List<Action> actions)
       implements Alteration {}
 
   record Optimize(Position position, Path table) implements Alteration {}

@@ -46,7 +46,7 @@ final class AlterationBuilder {
           new Alteration.AlterTable(
               position,
               Trees.path(alter.path()),
-              alter.VIEW() != null,
+              DefinitionBuilder.kind(alter.entityKind()),
               alter.ifExists() != null,
               actions(alter));
       case OptimizeContext optimize ->

@@ -2,11 +2,19 @@ package dev.freshet.sql.syntax;
 
 import dev.freshet.sql.syntax.SqlType.FieldDefinition;
 import dev.freshet.storage.error.Position;
+import dev.freshet.storage.table.Entity;
+import dev.freshet.storage.table.Origin;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// A CREATE or DROP of a schema, a table or a view.
 public sealed interface Definition extends Statement {
+  /// The name of CREATE TEMP TABLE is given the qualifier that says so.
+  default boolean createsTemporaryTable() {
+    return (this instanceof CreateTable create && create.name().isTemporary())
+        || (this instanceof CopyTable copy && copy.name().isTemporary());
+  }
+
   record CreateSchema(Position position, Path name, IfExists ifExists, List<Option> options)
       implements Definition {}
 
@@ -24,8 +32,15 @@ public sealed interface Definition extends Statement {
       @Nullable SqlQuery query)
       implements Definition {}
 
+  /// `kind` is for CLONE, and COPY has none.
   record CopyTable(
-      Position position, Path name, IfExists ifExists, Path source, List<Option> options)
+      Position position,
+      Path name,
+      IfExists ifExists,
+      Path source,
+      List<Option> options,
+      Origin.@Nullable Kind kind,
+      @Nullable SqlExpression asOf)
       implements Definition {}
 
   /// `sql` is the query's own text, which is what a view stores.
@@ -36,13 +51,16 @@ public sealed interface Definition extends Statement {
       List<Identifier> columns,
       List<Option> options,
       SqlQuery query,
-      String sql)
+      String sql,
+      @Nullable Materialized materialized)
       implements Definition {}
+
+  record Materialized(@Nullable SqlExpression partitionBy, List<Identifier> clusterBy) {}
 
   record DropSchema(Position position, Path name, boolean ifExists, boolean cascade)
       implements Definition {}
 
-  record DropTable(Position position, Path name, boolean view, boolean ifExists)
+  record DropTable(Position position, Path name, Entity.Kind kind, boolean ifExists)
       implements Definition {}
 
   record ColumnDefinition(FieldDefinition field, @Nullable ColumnDefault defaultValue) {}

@@ -10,6 +10,7 @@ import dev.freshet.sql.syntax.FromItem.ReshapedItem;
 import dev.freshet.sql.syntax.FromItem.SubqueryItem;
 import dev.freshet.sql.syntax.FromItem.UnnestItem;
 import dev.freshet.sql.syntax.GoogleSqlParser.FromItemContext;
+import dev.freshet.sql.syntax.GoogleSqlParser.FunctionItemContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.JoinConditionContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.JoinContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.JoinItemContext;
@@ -98,6 +99,14 @@ final class FromBuilder {
               offset(path.withOffset()),
               ExpressionBuilder.optional(path.asOf),
               ExpressionBuilder.optional(path.percent));
+      case FunctionItemContext call ->
+          new FromItem.FunctionItem(
+              position,
+              Trees.path(call.path()),
+              call.expressions() == null
+                  ? List.of()
+                  : Trees.map(call.expressions().expression(), ExpressionBuilder::expression),
+              QueryBuilder.alias(call.alias()));
       case UnnestItemContext unnest ->
           new UnnestItem(
               position,

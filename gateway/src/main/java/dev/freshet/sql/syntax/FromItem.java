@@ -29,6 +29,11 @@ public sealed interface FromItem {
       @Nullable Identifier offsetAlias)
       implements FromItem {}
 
+  /// A call of a table function.
+  record FunctionItem(
+      Position position, Path name, List<SqlExpression> arguments, @Nullable Identifier alias)
+      implements FromItem {}
+
   record SubqueryItem(Position position, SqlQuery query, @Nullable Identifier alias)
       implements FromItem {}
 

@@ -31,6 +31,7 @@ import dev.freshet.sql.syntax.GoogleSqlParser.StructArgumentContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.StructContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.SubqueryContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.SuffixContext;
+import dev.freshet.sql.syntax.GoogleSqlParser.SystemVariableContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.VariablesContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.WhenContext;
 import dev.freshet.sql.syntax.SqlExpression.ArrayConstructor;
@@ -98,6 +99,8 @@ final class PrimaryBuilder {
           new StringLiteral(position, new String(concatenate(string.STRING()), UTF_8));
       case BytesLiteralContext bytes -> new BytesLiteral(position, concatenate(bytes.BYTES()));
       case ParameterContext _ -> parameter(position, primary.getStart());
+      case SystemVariableContext _ ->
+          new SqlExpression.SystemVariable(position, Trees.systemVariable(primary.getStart()));
       case KeywordCallContext call ->
           call(position, List.of(call.name.getText()), call.arguments());
       case CaseContext choice ->

@@ -32,6 +32,9 @@ public sealed interface SqlExpression {
   /// A `?`, counted from zero over the whole script.
   record PositionalParameter(Position position, int index) implements SqlExpression {}
 
+  /// `name` is in lower case, without its `@@`.
+  record SystemVariable(Position position, String name) implements SqlExpression {}
+
   record Name(Position position, String text) implements SqlExpression {}
 
   /// `base.field`, where the base may be a table's alias.

@@ -17,11 +17,16 @@ public final class SqlParser {
 
   /// The statements of a script, of which there is at least one.
   public static List<Statement> parseScript(String sql) {
+    return Trees.map(parseWritten(sql), Written::statement);
+  }
+
+  /// The same, each with its text.
+  public static List<Written> parseWritten(String sql) {
     ScriptContext script = parse(sql, GoogleSqlParser::script);
-    if (script.statement().isEmpty()) {
+    if (script.scriptStatement().isEmpty()) {
       throw Trees.syntaxError("Unexpected end of script", script.EOF().getSymbol());
     }
-    return Trees.map(script.statement(), StatementBuilder::statement);
+    return ProceduralBuilder.TOP.declaring(script.scriptStatement());
   }
 
   /// A lone query, such as a view's.

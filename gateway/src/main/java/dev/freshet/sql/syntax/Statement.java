@@ -9,6 +9,8 @@ public sealed interface Statement
         Definition,
         Alteration,
         Manipulation,
+        Procedural,
+        RoutineDefinition,
         Transfer {
   Position position();
 

@@ -5,6 +5,7 @@ import dev.freshet.sql.syntax.GoogleSqlParser.DefinitionStatementContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.ExplainContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.ManipulationStatementContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.QueryStatementContext;
+import dev.freshet.sql.syntax.GoogleSqlParser.RoutineStatementContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.StatementContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.TransferStatementContext;
 import dev.freshet.storage.error.Position;
@@ -22,6 +23,7 @@ final class StatementBuilder {
           new Statement.Explain(
               position, explain.ANALYZE() != null, statement(explain.statement()));
       case DefinitionStatementContext it -> DefinitionBuilder.definition(it.definition());
+      case RoutineStatementContext it -> RoutineBuilder.routine(it.routine());
       case AlterationStatementContext it -> AlterationBuilder.alteration(it.alteration());
       case ManipulationStatementContext it -> ManipulationBuilder.manipulation(it.manipulation());
       case TransferStatementContext it -> TransferBuilder.transfer(it.transfer());

@@ -9,6 +9,7 @@ import dev.freshet.storage.error.Position;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
@@ -58,6 +59,11 @@ final class Trees {
       throw syntaxError("Invalid empty identifier", token);
     }
     return name;
+  }
+
+  /// In lower case, and without its `@@`.
+  static String systemVariable(Token token) {
+    return token.getText().substring(2).toLowerCase(Locale.ROOT);
   }
 
   static Path path(PathContext path) {

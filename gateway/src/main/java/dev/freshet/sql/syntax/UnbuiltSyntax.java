@@ -19,8 +19,6 @@ final class UnbuiltSyntax {
   /// A dotted or hyphenated name.
   private static final String PATH = "\\w+(?: [.-] [\\w#]+)*";
 
-  private static final String CREATE = "; CREATE (?:OR REPLACE )?";
-
   private static final List<Feature> FEATURES =
       List.of(
           feature("\\|> (CALL|ASSERT|MATCH_RECOGNIZE)", "the pipe operator $1"),
@@ -29,36 +27,30 @@ final class UnbuiltSyntax {
           feature("TABLESAMPLE (BERNOULLI|RESERVOIR) \\(", "TABLESAMPLE $1"),
           endingAtStop(
               "(?:FROM|JOIN|,) " + PATH + "(?: \\.)? \\*", "wildcard tables without backticks"),
-          endingAtStop("(?:FROM|JOIN|,) (?!UNNEST)" + PATH + " \\(", "table functions"),
           feature("(?<!AS )COLLATE #", "COLLATE"),
           feature("\\. \\( " + PATH + " \\) \\(", "chained function calls"),
           feature("(?:\\w+|\\)) ->", "lambda arguments"),
-          feature("@@\\w+", "system variables"),
           feature("RANGE < \\w+", "the RANGE type"),
           feature("; LOAD DATA \\w+ TEMP(?:ORARY)? TABLE", "LOAD DATA into a temporary table"),
           feature("; LOAD DATA .* PARTITIONS \\(", "PARTITIONS in LOAD DATA"),
           feature("DEFAULT COLLATE", "COLLATE"),
           feature("WITH (CONNECTION|PARTITION COLUMNS)", "WITH $1"),
           feature("VIEW [^()]+ \\([^()]+ OPTIONS", "options on a view's columns"),
-          feature(CREATE + "TABLE (?:IF NOT EXISTS )?" + PATH + " (CLONE)", "CREATE TABLE $1"),
-          feature(CREATE + "TEMP(?:ORARY)? TABLE", "temporary tables"),
-          feature(CREATE + "TABLE FUNCTION \\w+", "CREATE TABLE FUNCTION"),
-          feature("; DROP TABLE FUNCTION \\w+", "DROP TABLE FUNCTION"),
           feature(
-              "; (CREATE|DROP|ALTER) (?:OR REPLACE )?(?:TEMP(?:ORARY)? )?((?:AGGREGATE )?FUNCTION"
-                  + "|PROCEDURE|MODEL|MATERIALIZED VIEW|(?:EXTERNAL|SNAPSHOT) (?:TABLE|SCHEMA)"
+              "; (CREATE|DROP|ALTER) (?:OR REPLACE )?(?:TEMP(?:ORARY)? )?(AGGREGATE FUNCTION"
+                  + "|MODEL|EXTERNAL (?:TABLE|SCHEMA)"
                   + "|(?:SEARCH|VECTOR) INDEX|(?:ALL )?ROW ACCESS POLIC(?:Y|IES)|PROPERTY GRAPH"
                   + "|ORGANIZATION|PROJECT|BI_CAPACITY"
                   + "|CAPACITY|RESERVATION|ASSIGNMENT|CONNECTION|DATA_POLICY)",
               "$1 $2"),
+          feature("(?:(?:NOT )?DETERMINISTIC )?LANGUAGE JS", "JavaScript functions"),
+          feature("LANGUAGE (\\w+)", "routines in $1"),
+          feature("REMOTE WITH CONNECTION", "remote functions"),
+          feature("[(,] \\w+ (?:ANY TABLE|TABLE <)|[(,] TABLE " + PATH, "table arguments"),
+          feature("(?:FROM|JOIN|,) (ML|AI) \\. \\w+ \\( .*", "$1 functions"),
           feature(
-              ";(?: EXPLAIN)? (UNDROP|GRANT|REVOKE|EXPORT MODEL|EXPORT"
-                  + " TABLE|ASSERT|CALL|COMMIT|ROLLBACK)",
-              "the $1 statement"),
-          feature(
-              ";(?: \\w+ :)? (DECLARE|SET|BEGIN|IF|CASE|LOOP|WHILE|REPEAT|FOR|BREAK|LEAVE|CONTINUE"
-                  + "|ITERATE|RETURN|RAISE|EXECUTE IMMEDIATE)",
-              "scripting ($1)"));
+              ";(?: EXPLAIN)? (UNDROP|GRANT|REVOKE|EXPORT MODEL|EXPORT TABLE)",
+              "the $1 statement"));
 
   private record Feature(Pattern pattern, String name, boolean endsAtStop) {
     String nameFor(Matcher match) {

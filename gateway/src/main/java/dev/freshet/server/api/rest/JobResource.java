@@ -17,6 +17,11 @@ final class JobResource {
   /// Most jobs are done by then, which spares their clients a round of polling.
   static final Duration BRIEF_WAIT = Duration.ofMillis(200);
 
+  /// A record keeps these with its kind's statistics, and BigQuery has them a level up.
+  private static final String[] OF_ANY_KIND = {
+    "numChildJobs", "scriptStatistics", "sessionInfo", "transactionInfo"
+  };
+
   private JobResource() {}
 
   static ObjectNode of(JobRecord job, Call call) {
@@ -78,6 +83,12 @@ final class JobResource {
     return json;
   }
 
+  static void putSession(ObjectNode json, JobSpec spec) {
+    if (spec.sessionId() != null && !spec.isDryRun()) {
+      json.putObject("sessionInfo").put("sessionId", spec.sessionId());
+    }
+  }
+
   static void putTimes(ObjectNode json, JobRecord job) {
     String created = Long.toString(job.createdMillis());
     json.put("creationTime", created).put("startTime", created);
@@ -94,11 +105,14 @@ final class JobResource {
   private static ObjectNode statistics(JobRecord job, boolean full) {
     ObjectNode json = Json.object();
     putTimes(json, job);
+    putSession(json, job.spec());
     if (job.spec().parentJobId() != null) {
       json.put("parentJobId", job.spec().parentJobId());
     }
     if (job.statistics() instanceof ObjectNode own && !own.isEmpty()) {
-      json.set(job.spec().kind().field(), full ? own : own.deepCopy().without("queryPlan"));
+      ObjectNode ofKind = own.deepCopy().remove(List.of(OF_ANY_KIND));
+      json.set(job.spec().kind().field(), full ? ofKind : ofKind.without("queryPlan"));
+      putFrom(own, json, OF_ANY_KIND);
       putFrom(own, json, "totalBytesProcessed", "totalSlotMs");
     }
     return json;

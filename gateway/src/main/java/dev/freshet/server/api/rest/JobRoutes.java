@@ -32,6 +32,7 @@ final class JobRoutes {
       return page.of(dryRun(spec), service.results(), reply);
     }
     startOnce(spec, request.hasNonNull("requestId"));
+    JobResource.putSession(reply, spec);
     JobResource.putCreationReason(reply.put("queryId", spec.id()), spec);
     return page.of(history.await(spec.key(), page.patience()), service.results(), reply);
   }

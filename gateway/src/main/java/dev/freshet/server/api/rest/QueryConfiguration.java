@@ -11,12 +11,14 @@ import dev.freshet.server.json.Json;
 import dev.freshet.server.json.JsonFields;
 import dev.freshet.server.mixer.Reporting;
 import dev.freshet.server.resource.DatasetResource;
+import dev.freshet.server.session.Sessions;
 import dev.freshet.server.statement.Controls;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.type.ValueText;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /// Reads BigQuery's `JobConfigurationQuery`, and the `QueryRequest` that abbreviates it.
 final class QueryConfiguration {
@@ -86,7 +88,8 @@ final class QueryConfiguration {
                         spec.project(),
                         DestinationOptions.WriteDisposition.WRITE_EMPTY,
                         null)
-                    : null));
+                    : null,
+                session(query, spec)));
     // Whether parameters have names tells their mode.
     query.accept("priority", "useQueryCache", "parameterMode");
     // These mean something only with a destination table, or in legacy SQL.
@@ -99,11 +102,23 @@ final class QueryConfiguration {
     ZoneId zone = JobRequest.DEFAULT_TIME_ZONE;
     for (JsonFields property : query.objects("connectionProperties")) {
       String key = property.requiredText("key");
-      if (!key.equals("time_zone")) {
+      if (key.equals("time_zone")) {
+        zone = ValueText.zone(property.requiredText("value"));
+      } else if (!key.equals("session_id")) {
         throw FreshetException.notImplemented("the connection property " + key);
       }
-      zone = ValueText.zone(property.requiredText("value"));
     }
     return zone;
+  }
+
+  private static Sessions.@Nullable Choice session(JsonFields query, JobSpec spec) {
+    boolean creates = query.flag("createSession", false);
+    if (creates
+        && query.objects("connectionProperties").stream()
+            .anyMatch(it -> it.requiredText("key").equals("session_id"))) {
+      throw FreshetException.invalid("A query cannot have both createSession and a session_id");
+    }
+    String id = spec.sessionId();
+    return id == null ? null : new Sessions.Choice(id, creates);
   }
 }

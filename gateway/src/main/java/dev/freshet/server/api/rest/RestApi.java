@@ -42,6 +42,7 @@ public final class RestApi implements AutoCloseable {
   private final ResumableUploads resumable;
   private final DatasetRoutes datasets;
   private final TableRoutes tables;
+  private final RoutineRoutes routines;
   private final TableDataRoutes tableData;
   private final InsertAllRoutes insertAll;
   private final ChangeRoutes changes;
@@ -64,6 +65,7 @@ public final class RestApi implements AutoCloseable {
     resumable = new ResumableUploads(spool, InstantSource.system());
     datasets = new DatasetRoutes(catalog);
     tables = new TableRoutes(catalog, segments, service);
+    routines = new RoutineRoutes(catalog, service);
     tableData = new TableDataRoutes(catalog, segments);
     jobs = new JobRoutes(service);
     uploads = new UploadRoutes(service, jobs, spool, resumable);
@@ -78,7 +80,12 @@ public final class RestApi implements AutoCloseable {
       case DATASETS_PATCH -> datasets::patch;
       case DATASETS_UPDATE -> datasets::update;
       case DATASETS_DELETE -> datasets::delete;
-      case ROUTINES_LIST, MODELS_LIST -> datasets::listNothing;
+      case ROUTINES_LIST -> routines::list;
+      case ROUTINES_GET -> routines::get;
+      case ROUTINES_INSERT -> routines::insert;
+      case ROUTINES_UPDATE -> routines::update;
+      case ROUTINES_DELETE -> routines::delete;
+      case MODELS_LIST -> datasets::listNothing;
       case TABLES_LIST -> tables::list;
       case TABLES_GET -> materializing(tables::get);
       case TABLES_INSERT -> tables::insert;
