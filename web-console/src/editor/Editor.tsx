@@ -1,4 +1,9 @@
-import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import {
+  acceptCompletion,
+  closeBrackets,
+  closeBracketsKeymap,
+  closeCompletion,
+} from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { setDiagnostics, type Diagnostic } from "@codemirror/lint";
@@ -44,7 +49,7 @@ export function Editor(props: Props) {
       extensions: [
         keymap.of([
           // The pane runs the query when the event reaches it.
-          { key: "Mod-Enter", run: () => true },
+          { key: "Mod-Enter", run: (view) => closeCompletion(view) || true },
           { key: "Tab", run: acceptCompletion },
           ...closeBracketsKeymap,
           ...defaultKeymap,
@@ -53,6 +58,7 @@ export function Editor(props: Props) {
         ]),
         history(),
         lineNumbers(),
+        EditorView.lineWrapping,
         bracketMatching(),
         closeBrackets(),
         search({ top: true }),

@@ -59,7 +59,7 @@ function unfinished({ source, rows, cut, progress, estimates }: RunState): strin
     case "partial":
       return [
         `Not final: from ${percent(progress)} of the data.`,
-        estimates ? "≈ is projected, ± is 95% sure." : "Values are those so far.",
+        estimates ? "≈ marks an estimate, ± its 95% bound." : "Values are those so far.",
         ...(cut ? [`Only ${plural(rows.length, "row")} are shown.`] : []),
       ].join(" ");
     case "final":

@@ -101,7 +101,7 @@ class ConsoleIT {
 
   @Test
   void stopKeepsTheEstimateAndEndsTheQueryOnTheServer() {
-    // The first split ends within a second or two; the last would take minutes.
+    // Five billion rows: the first split brings an estimate long before the last would end.
     console.run(
         """
         SELECT device, COUNTIF(MOD(duration_ms + n, 7) = 0) AS matches
