@@ -1,5 +1,6 @@
 package dev.freshet.server.change;
 
+import dev.freshet.server.result.StoredResults;
 import dev.freshet.shard.owner.OwnerClient;
 import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.catalog.Dataset;
@@ -62,6 +63,9 @@ public final class ChangeService {
 
   /// The newest version, for whose tables' layouts the rows are made.
   public Dataset dataset(DatasetName name) {
+    if (name.dataset().equals(StoredResults.DATASET)) {
+      throw FreshetException.invalid("Dataset " + name + " holds query results, and takes no rows");
+    }
     return catalog
         .dataset(name)
         .orElseThrow(() -> new FreshetException(Reason.NOT_FOUND, "Not found: Dataset " + name));

@@ -61,6 +61,7 @@ public record ChangeBenchmark(
     if (small != null) {
       double cost = small.ingest().part(0.5, 1).cpuMicrosPerChange();
       figures.atMost("Times that with a tenth of the keys", late.cpuMicrosPerChange() / cost, 2);
+      figures.atMost("Wrong one-day answers in that run", small.queries().wrong(), 0);
     }
     figures.atMost("Index bytes a key", (double) run.indexBytes() / keys, 48);
     if (singles > 0) {
@@ -68,7 +69,7 @@ public record ChangeBenchmark(
       figures.atMost("At p99", Figures.quantile(run.singleMillis(), 0.99), 50);
     }
     judge(run.queries(), figures);
-    return figures.allMet() && (small == null || small.queries().wrong() == 0);
+    return figures.allMet();
   }
 
   private Run run(Path store, int size, Duration duration, int singleChanges)

@@ -19,6 +19,7 @@ import dev.freshet.storage.table.Positions;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.type.Longs;
 import dev.freshet.storage.type.ScalarType;
+import dev.freshet.storage.type.Type;
 import dev.freshet.storage.vector.Allocator;
 import dev.freshet.storage.vector.Batch;
 import dev.freshet.storage.vector.BatchBuilder;
@@ -31,6 +32,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -61,20 +63,26 @@ final class TableMerge {
     this.truncates = truncates;
     this.parts = parts;
     this.caches = caches;
-    var allValues = new BatchBuilder(layout().columns().stream().map(TableColumn::type).toList());
-    var allMarks = new BatchBuilder(Marks.TYPES);
-    for (Part part : parts) {
-      allValues.appendAll(part.rows().values());
-      allMarks.appendAll(part.rows().marks().batch());
-    }
-    values = allValues.build();
-    marks = new Marks(allMarks.build());
+    values =
+        joined(
+            layout().columns().stream().map(TableColumn::type).toList(), TableWrite.Rows::values);
+    marks = new Marks(joined(Marks.TYPES, rows -> rows.marks().batch()));
     insertIds = hasValues(marks.insertIds()) ? Keys.of(List.of(marks.insertIds())) : null;
     repeated = insertIds == null ? new boolean[values.size()] : repeated(insertIds);
     resolution =
         marks.hasChanges()
             ? new Resolution(caches.index(table), truncates, keys(), marks, repeated)
             : null;
+  }
+
+  /// A lone part, as a large request is, is not copied.
+  private Batch joined(List<Type> types, Function<TableWrite.Rows, Batch> batch) {
+    if (parts.size() == 1) {
+      return batch.apply(parts.getFirst().rows());
+    }
+    var all = new BatchBuilder(types);
+    parts.forEach(part -> all.appendAll(batch.apply(part.rows())));
+    return all.build();
   }
 
   private Layout layout() {

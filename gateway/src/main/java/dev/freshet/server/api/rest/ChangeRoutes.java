@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.freshet.server.api.http.Replies;
+import dev.freshet.server.api.http.RequestLimit;
 import dev.freshet.server.change.ChangeService;
 import dev.freshet.server.change.JsonRows;
 import dev.freshet.server.json.Json;
@@ -34,7 +35,10 @@ final class ChangeRoutes {
   /// How often rows are read again, when their table's layout changes under them.
   static final int MAX_ATTEMPTS = 10;
 
-  private static final int MAX_BYTES = 32 << 20;
+  /// A request takes several times its size on its way to the store, which a small heap lacks.
+  private static final int MAX_BYTES =
+      Math.clamp(Runtime.getRuntime().maxMemory() >> 24, RequestLimit.MAX_BYTES >> 20, 32) << 20;
+
   private static final int MAX_ROW_ERRORS = 10_000;
 
   private final ChangeService changes;

@@ -140,6 +140,8 @@ class ChangeRoutesTest extends WithNode {
     assertThat(node.post("/v1/projects/local/datasets/x/changes", "{}").status()).isEqualTo(404);
     assertThat(node.post("/v1/projects/local/datasets/x/changes/positions/p/claim", "").status())
         .isEqualTo(404);
+    assertThat(node.post("/v1/projects/local/datasets/_results/changes", "{}").error())
+        .endsWith("takes no rows");
     assertThat(send("'changes':[{'table':'m','rows':[]}]").status()).isEqualTo(200);
   }
 
