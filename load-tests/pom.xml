@@ -100,6 +100,8 @@
             <artifactId>maven-failsafe-plugin</artifactId>
             <configuration>
               <argLine>"@${root}/config/jvm.options" -Xmx2g -Dfreshet.root="${root}"</argLine>
+              <!-- Much of their time is spent waiting, for a start or for a fault to be noticed. -->
+              <forkCount>2</forkCount>
             </configuration>
             <executions>
               <execution>

@@ -8,6 +8,7 @@ import dev.freshet.loadtests.process.Checkout;
 import dev.freshet.loadtests.process.Command;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 
 /// Three million flights: on-time records of the U.S. Bureau of Transportation Statistics, as the
@@ -54,12 +55,12 @@ final class Flights {
   static Path csv() throws Exception {
     Path csv = Checkout.dataFolder().resolve("flights-3m.csv");
     if (Files.notExists(csv)) {
-      Path unfinished = csv.resolveSibling("flights-3m.part");
+      Path unfinished = Files.createTempFile(Checkout.dataFolder(), "flights-3m", ".part");
       try (DuckDb duckDb = DuckDb.inMemory()) {
         duckDb.execute(
             "COPY (FROM %s) TO %s (FORMAT csv)".formatted(parquet(), DuckDb.quote(unfinished)));
       }
-      Files.move(unfinished, csv);
+      Files.move(unfinished, csv, StandardCopyOption.ATOMIC_MOVE); // Another test may be here too.
     }
     return csv;
   }
