@@ -148,14 +148,20 @@ final class LoadCommand implements Callable<Integer> {
       throw FreshetException.invalid("Name the table as DATASET.TABLE, not as " + target);
     }
     ObjectNode configuration = configuration(name[0], name[1]);
-    ApiClient client = flags.client();
+    try (ApiClient client = flags.client()) {
+      load(client, name[0], configuration);
+    }
+    return ExitCode.OK;
+  }
+
+  private void load(ApiClient client, String dataset, ObjectNode configuration) throws IOException {
     JsonNode statistics;
     try (TemporaryFolder spool = new TemporaryFolder()) {
       List<LoadJob.File> sources = new ArrayList<>();
       for (Path file : files) {
         sources.add(source(file, spool));
       }
-      client.createDatasetIfAbsent(name[0]);
+      client.createDatasetIfAbsent(dataset);
       Signals.register("INT", Thread.currentThread()::interrupt);
       statistics = new LoadJob(client, sources, this::showProgress).run(configuration);
     }
@@ -167,7 +173,6 @@ final class LoadCommand implements Callable<Integer> {
       freshet.err.println("Note: " + TerminalText.line(note.asText()));
     }
     showBadRows(statistics);
-    return ExitCode.OK;
   }
 
   private void showBadRows(JsonNode statistics) {

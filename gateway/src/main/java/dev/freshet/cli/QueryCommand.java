@@ -1,5 +1,6 @@
 package dev.freshet.cli;
 
+import dev.freshet.cli.client.ApiClient;
 import dev.freshet.cli.display.Format;
 import dev.freshet.cli.display.Screen;
 import dev.freshet.storage.error.FreshetException;
@@ -40,10 +41,16 @@ final class QueryCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    QueryRunner runner = new QueryRunner(flags.client(), dataset, format, freshet.out, freshet.err);
+    try (ApiClient client = flags.client()) {
+      run(new QueryRunner(client, dataset, format, freshet.out, freshet.err));
+    }
+    return ExitCode.OK;
+  }
+
+  private void run(QueryRunner runner) throws IOException {
     if (sql == null && freshet.out.isTerminal() && Screen.hasKeyboard()) {
       new Shell(freshet, runner).run();
-      return ExitCode.OK;
+      return;
     }
     String text = sql == null ? Inputs.sql(freshet.in, "Standard input") : sql;
     if (text.isBlank()) {
@@ -53,6 +60,5 @@ final class QueryCommand implements Callable<Integer> {
       Signals.register("INT", Thread.currentThread()::interrupt);
     }
     runner.run(text);
-    return ExitCode.OK;
   }
 }

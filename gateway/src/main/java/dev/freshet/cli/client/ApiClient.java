@@ -21,20 +21,18 @@ import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.Arrays;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
 /// One server and project. Every failure is a [FreshetException], and an interrupt is `stopped`.
-public final class ApiClient {
+public final class ApiClient implements AutoCloseable {
   static final ObjectMapper JSON = new ObjectMapper();
 
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
   private static final int PARTIAL_INTERVAL_MILLIS = 50;
 
-  private final HttpClient http =
-      HttpClient.newBuilder()
-          .version(HttpClient.Version.HTTP_1_1)
-          .connectTimeout(CONNECT_TIMEOUT)
-          .build();
+  private final HttpClient http;
   private final URI address;
   private final String project;
   private final @Nullable String token;
@@ -46,6 +44,22 @@ public final class ApiClient {
     if (this.token != null && !this.token.matches("\\p{Graph}+")) {
       throw FreshetException.invalid("The token has a character that no token has");
     }
+    HttpClient.Builder builder =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(CONNECT_TIMEOUT);
+    if ("http".equals(address.getScheme())) {
+      // Or it would load every cipher and trusted certificate, which is slow. It follows no
+      // redirect.
+      builder.sslContext(new SSLContext(null, null, null) {}).sslParameters(new SSLParameters());
+    }
+    http = builder.build();
+  }
+
+  /// A JVM that exits with a client open first waits 300 ms for the client's thread.
+  @Override
+  public void close() {
+    http.shutdownNow();
   }
 
   /// Reads a server's address. With no scheme it is `http`.

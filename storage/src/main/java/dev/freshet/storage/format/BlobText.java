@@ -17,6 +17,11 @@ import java.util.Arrays;
 /// bad byte and only then fails, so that its reader knows the line.
 final class BlobText extends Reader {
   private static final int BUFFER_BYTES = 256 << 10;
+
+  /// Few enough to be still in the processor's cache when they are read.
+  private static final int BUFFER_CHARS = 8 << 10;
+
+  private static final int MAX_CHARACTER_BYTES = 4;
   private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
 
   private final Blob blob;
@@ -31,8 +36,8 @@ final class BlobText extends Reader {
     this.position = start;
     this.end = end;
     int capacity = (int) Math.min(BUFFER_BYTES, end - start);
-    bytes = ByteBuffer.allocate(capacity);
-    chars = CharBuffer.allocate(capacity).flip();
+    bytes = ByteBuffer.allocate(capacity).flip();
+    chars = CharBuffer.allocate(BUFFER_CHARS).flip();
   }
 
   /// Where a blob's text starts: after its byte order mark, if it has one.
@@ -53,12 +58,13 @@ final class BlobText extends Reader {
   }
 
   private boolean decodeMore() throws CharacterCodingException {
-    int count = (int) Math.min(bytes.remaining(), end - position);
-    Blobs.copy(blob, position, MemorySegment.ofBuffer(bytes).asSlice(0, count));
-    position += count;
-    bytes.position(bytes.position() + count).flip();
+    if (bytes.remaining() < MAX_CHARACTER_BYTES && position < end) {
+      int count = (int) Math.min(bytes.compact().remaining(), end - position);
+      Blobs.copy(blob, position, MemorySegment.ofBuffer(bytes).asSlice(0, count));
+      position += count;
+      bytes.position(bytes.position() + count).flip();
+    }
     CoderResult result = decoder.decode(bytes, chars.clear(), position == end);
-    bytes.compact();
     if (!chars.flip().hasRemaining() && result.isError()) {
       result.throwException();
     }

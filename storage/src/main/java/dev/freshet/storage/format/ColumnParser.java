@@ -34,7 +34,6 @@ final class ColumnParser {
   private final ZoneId zone;
   private final boolean zoneIsUtc;
   private final CommonForms forms = new CommonForms();
-  private final byte[] ascii = new byte[256];
   private final CharsetEncoder utf8 = UTF_8.newEncoder();
   private VectorBuilder builder;
 
@@ -94,18 +93,11 @@ final class ColumnParser {
   }
 
   private boolean appendString(char[] text, int from, int to) {
-    int length = to - from;
-    int bits = length > ascii.length ? Character.MAX_VALUE : 0;
-    for (int i = 0; i < Math.min(length, ascii.length); i++) {
-      bits |= text[from + i];
-      ascii[i] = (byte) text[from + i];
-    }
-    if (bits <= Byte.MAX_VALUE) {
-      ((BytesBuilder) builder).appendBytes(ascii, 0, length);
+    if (((BytesBuilder) builder).appendAscii(text, from, to)) {
       return true;
     }
     try {
-      ByteBuffer bytes = utf8.encode(CharBuffer.wrap(text, from, length));
+      ByteBuffer bytes = utf8.encode(CharBuffer.wrap(text, from, to - from));
       int start = bytes.arrayOffset();
       ((BytesBuilder) builder).appendBytes(bytes.array(), start, start + bytes.limit());
       return true;

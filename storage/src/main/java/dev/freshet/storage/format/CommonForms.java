@@ -3,8 +3,7 @@ package dev.freshet.storage.format;
 import dev.freshet.storage.type.Decimals;
 import dev.freshet.storage.type.Longs;
 import java.time.LocalDate;
-import java.time.Month;
-import java.time.Year;
+import java.util.stream.IntStream;
 
 /// Reads, with no `String` made, the few forms that nearly all values in big files have. It
 /// declines any other text with [#NONE], and [Spellings] then decides.
@@ -17,6 +16,17 @@ final class CommonForms {
   private static final int MAX_NUMBER_LENGTH = 18;
   private static final int DATE_LENGTH = "2026-01-31".length();
   private static final int SECONDS_LENGTH = "2026-01-31 12:00:00".length();
+
+  /// The calendar repeats after this many years.
+  private static final int CYCLE_YEARS = 400;
+
+  private static final int CYCLE_DAYS = 146_097;
+
+  /// The days since 1970 of each month's first, from the year 0 through one cycle.
+  private static final long[] MONTH_STARTS =
+      IntStream.rangeClosed(0, CYCLE_YEARS * 12)
+          .mapToLong(month -> LocalDate.of(month / 12, month % 12 + 1, 1).toEpochDay())
+          .toArray();
 
   private int scale;
 
@@ -53,16 +63,18 @@ final class CommonForms {
     if (to - from != DATE_LENGTH || text[from + 4] != '-' || text[from + 7] != '-') {
       return NONE;
     }
-    int year = number(text, from, 4, 9999);
-    int month = number(text, from + 5, 2, 12);
-    int day = number(text, from + 8, 2, 31);
-    if (year < 1
-        || month < 1
-        || day < 1
-        || (day > 28 && day > Month.of(month).length(Year.isLeap(year)))) {
+    int century = twoDigits(text, from, 99);
+    int ofCentury = twoDigits(text, from + 2, 99);
+    int month = twoDigits(text, from + 5, 12);
+    int day = twoDigits(text, from + 8, 31);
+    int year = century * 100 + ofCentury;
+    if ((century | ofCentury) < 0 || year < 1 || month < 1 || day < 1) {
       return NONE;
     }
-    return LocalDate.of(year, month, day).toEpochDay();
+    int monthOfCycle = year % CYCLE_YEARS * 12 + month - 1;
+    long days = MONTH_STARTS[monthOfCycle] + day - 1;
+    long cycles = year / CYCLE_YEARS;
+    return days < MONTH_STARTS[monthOfCycle + 1] ? days + cycles * CYCLE_DAYS : NONE;
   }
 
   /// The microseconds since 1970 of `2026-01-31 12:00:00.25`, with a `T` or with no fraction too.
@@ -78,10 +90,10 @@ final class CommonForms {
       return NONE;
     }
     long day = date(text, from, from + DATE_LENGTH);
-    int hour = number(text, from + 11, 2, 23);
-    int minute = number(text, from + 14, 2, 59);
-    int second = number(text, from + 17, 2, 59);
-    int fraction = number(text, from + SECONDS_LENGTH + 1, fractionDigits, 999_999);
+    int hour = twoDigits(text, from + 11, 23);
+    int minute = twoDigits(text, from + 14, 59);
+    int second = twoDigits(text, from + 17, 59);
+    int fraction = number(text, from + SECONDS_LENGTH + 1, fractionDigits);
     if (day == NONE || (hour | minute | second | fraction) < 0) {
       return NONE;
     }
@@ -98,8 +110,16 @@ final class CommonForms {
     return utcByDefault ? dateTime(text, from, to) : NONE;
   }
 
-  /// The value of some digits, or -1 if they are not digits or exceed `max`.
-  private static int number(char[] text, int from, int length, int max) {
+  /// The value of two digits, or -1 if they are not digits or exceed `max`.
+  private static int twoDigits(char[] text, int from, int max) {
+    int tens = text[from] - '0';
+    int ones = text[from + 1] - '0';
+    int value = tens * 10 + ones;
+    return (tens | ones | (9 - ones) | (max - value)) < 0 ? -1 : value;
+  }
+
+  /// The value of some digits, or -1 if they are not digits.
+  private static int number(char[] text, int from, int length) {
     int value = 0;
     for (int i = from; i < from + length; i++) {
       if (text[i] < '0' || text[i] > '9') {
@@ -107,6 +127,6 @@ final class CommonForms {
       }
       value = value * 10 + text[i] - '0';
     }
-    return value <= max ? value : -1;
+    return value;
   }
 }

@@ -14,6 +14,8 @@ import java.util.List;
 /// parser's rules: a quote opens a field only at its start, and CR, LF and CRLF each end a line.
 final class CsvCutter {
   private static final int CHUNK_BYTES = 256 << 10;
+  private static final int BLOCK_BYTES = 256;
+  private static final int LAST_BYTE = Long.SIZE - Byte.SIZE;
   private static final long ONES = 0x0101010101010101L;
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -81,40 +83,61 @@ final class CsvCutter {
   }
 
   private void scan(byte[] chunk, int length, long offset) {
-    long quotes = ONES * (byte) dialect.quote();
-    int next = 0;
-    // Only quotes, line ends and the bytes just before and after them matter, unless there is
-    // padding.
-    for (int i = 0; !dialect.padded() && i + Long.BYTES <= length; i += Long.BYTES) {
-      for (long marks = marks(chunk, i, quotes); marks != 0; marks &= marks - 1) {
-        int at = i + Long.numberOfTrailingZeros(marks) / Byte.SIZE;
-        pass(chunk, next, at, offset);
-        step(chunk[at], offset + at);
-        next = at + 1;
+    for (int from = 0; from < length; from += BLOCK_BYTES) {
+      int to = Math.min(from + BLOCK_BYTES, length);
+      boolean mayCut = offset + to - partStart > partBytes;
+      if (mayCut || to - from < BLOCK_BYTES || dialect.padded() || !skim(chunk, from, offset)) {
+        for (int i = from; i < to; i++) {
+          step(chunk[i], offset + i);
+        }
       }
-    }
-    for (; next < length; next++) {
-      step(chunk[next], offset + next);
     }
   }
 
-  /// Of eight bytes, the top bit of each quote and each byte as low as CR, and perhaps of others.
-  private static long marks(byte[] chunk, int index, long quotes) {
-    long word = (long) WORDS.get(chunk, index);
-    long zeroAtQuotes = word ^ quotes;
-    long low = (word - ONES * ('\r' + 1)) & ~word;
-    return (low | ((zeroAtQuotes - ONES) & ~zeroAtQuotes)) & (ONES << 7);
+  /// Does the steps of a whole block, eight bytes at a time and with no branch, by taking each
+  /// quote to open or close a field. If one lies within an unquoted field, it does nothing and says
+  /// so.
+  private boolean skim(byte[] chunk, int from, long offset) {
+    long quote = ONES * (byte) dialect.quote();
+    long delimiter = ONES * (byte) dialect.delimiter();
+    long quoting = dialect.quote() == CsvDialect.NO_QUOTE ? 0 : ONES;
+    // Each of these has a bit for the byte before the word.
+    long open = inQuotes ? 1 : 0;
+    long mayOpen = atFieldStart || closedAt == offset + from - 1 ? 1 : 0;
+    long afterReturn = previous == '\r' ? 1 : 0;
+    long strays = 0;
+    int lines = 0;
+    for (int i = from; i < from + BLOCK_BYTES; i += Long.BYTES) {
+      long word = (long) WORDS.get(chunk, i);
+      long returns = matches(word, ONES * '\r');
+      long feeds = matches(word, ONES * '\n');
+      lines += Long.bitCount(returns | (feeds & ~(returns << Byte.SIZE | afterReturn)));
+      afterReturn = returns >>> LAST_BYTE;
+
+      long quotes = matches(word, quote) & quoting;
+      long openers = quotes | returns | feeds | matches(word, delimiter);
+      long oddQuotes = ((quotes + open) * ONES) & ONES; // The product has running counts.
+      strays |= quotes & oddQuotes & ~(openers << Byte.SIZE | mayOpen);
+      mayOpen = openers >>> LAST_BYTE;
+      open = oddQuotes >>> LAST_BYTE;
+    }
+    if (strays != 0) {
+      return false;
+    }
+    int last = from + BLOCK_BYTES - 1;
+    line += lines;
+    inQuotes = open == 1;
+    previous = chunk[last];
+    atFieldStart = previous == dialect.delimiter() || isLineEnd(previous);
+    closedAt = previous == dialect.quote() && !inQuotes ? offset + last : closedAt;
+    return true;
   }
 
-  /// Passes over bytes of which none is a quote or a line end.
-  private void pass(byte[] chunk, int from, int to, long offset) {
-    if (from < to) {
-      if (isLineEnd(previous)) {
-        step(chunk[from], offset + from);
-      }
-      previous = chunk[to - 1];
-      atFieldStart = previous == dialect.delimiter();
-    }
+  /// A 1 in each byte where two words agree, and a 0 in the others.
+  private static long matches(long word, long other) {
+    long difference = word ^ other;
+    long lowBits = ONES * Byte.MAX_VALUE;
+    return (~(((difference & lowBits) + lowBits) | difference) >>> 7) & ONES;
   }
 
   private void step(byte current, long offset) {

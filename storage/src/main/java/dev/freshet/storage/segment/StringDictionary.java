@@ -52,6 +52,11 @@ final class StringDictionary {
     byte[] data = values.data();
     int[] starts = values.starts();
     int[] ends = values.ends();
+    if (values.length(left) <= Long.BYTES) {
+      return values.length(left) == values.length(right)
+          && Hashes.word(data, starts[left], ends[left])
+              == Hashes.word(data, starts[right], ends[right]);
+    }
     return Arrays.equals(data, starts[left], ends[left], data, starts[right], ends[right]);
   }
 

@@ -19,7 +19,21 @@ public final class BytesBuilder extends VectorBuilder {
   public void appendBytes(byte[] source, int from, int to) {
     int row = addRows(1);
     reserveBytes(to - from);
-    write(row, source, from, to);
+    place(row, to - from);
+    fillLast(source, from, to);
+  }
+
+  /// Appends text if it is all ASCII, and says whether it is.
+  public boolean appendAscii(char[] text, int from, int to) {
+    reserveBytes(to - from);
+    for (int i = from, shift = used - from; i < to; i++) {
+      if (text[i] > Byte.MAX_VALUE) {
+        return false;
+      }
+      data[i + shift] = (byte) text[i];
+    }
+    place(addRows(1), to - from);
+    return true;
   }
 
   @Override
@@ -47,11 +61,20 @@ public final class BytesBuilder extends VectorBuilder {
       bytes += from.isNull(rows[i]) ? 0 : from.length(rows[i]);
     }
     reserveBytes(bytes);
+    // Values that lie end to end in the source are copied at once.
+    int runStart = 0;
+    int runEnd = 0;
     for (int i = 0; i < count; i++) {
       int row = rows[i];
       int start = from.starts()[row];
-      write(first + i, from.data(), start, from.isNull(row) ? start : from.ends()[row]);
+      if (start != runEnd) {
+        fillLast(from.data(), runStart, runEnd);
+        runStart = start;
+      }
+      runEnd = from.isNull(row) ? start : from.ends()[row];
+      place(first + i, runEnd - start);
     }
+    fillLast(from.data(), runStart, runEnd);
   }
 
   @Override
@@ -66,10 +89,15 @@ public final class BytesBuilder extends VectorBuilder {
     }
   }
 
-  private void write(int row, byte[] source, int from, int to) {
-    System.arraycopy(source, from, data, used, to - from);
+  /// Fills the bytes that were placed last.
+  private void fillLast(byte[] source, int from, int to) {
+    System.arraycopy(source, from, data, used - (to - from), to - from);
+  }
+
+  /// Gives a row the next bytes.
+  private void place(int row, int length) {
     starts[row] = used;
-    used += to - from;
+    used += length;
     ends[row] = used;
   }
 }
