@@ -160,6 +160,25 @@
               <silent>true</silent>
             </configuration>
           </execution>
+          <!-- Debezium's parsers print warnings on any other ANTLR than their own. -->
+          <execution>
+            <id>replicator-antlr</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.antlr</groupId>
+                  <artifactId>antlr4-runtime</artifactId>
+                  <version>4.10.1</version>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/replicate-lib</outputDirectory>
+              <silent>true</silent>
+            </configuration>
+          </execution>
           <execution>
             <id>replicator</id>
             <phase>package</phase>

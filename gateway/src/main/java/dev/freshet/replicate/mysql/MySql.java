@@ -24,6 +24,8 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.mariadb.jdbc.Driver;
 
@@ -39,6 +41,13 @@ public final class MySql implements Database {
               "log_bin_compress", "OFF",
               "binlog_transaction_compression", "OFF",
               "binlog_row_value_options", ""));
+
+  /// The log's client tells of every connection. This reference keeps its logger's level.
+  private static final Logger CLIENT_LOG = Logger.getLogger("com.github.shyiko");
+
+  static {
+    CLIENT_LOG.setLevel(Level.OFF);
+  }
 
   private final Login login;
   private final String slot;
