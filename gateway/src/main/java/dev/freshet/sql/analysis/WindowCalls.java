@@ -9,6 +9,7 @@ import dev.freshet.sql.relation.Lists;
 import dev.freshet.sql.relation.Relation;
 import dev.freshet.sql.syntax.Identifier;
 import dev.freshet.sql.syntax.WindowSpec;
+import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.vector.SortKey;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,6 +23,9 @@ import java.util.function.Function;
 
 /// The window functions of one SELECT, each of which gets a column once its rows are grouped.
 final class WindowCalls {
+  /// Each is a sort and a level of the plan.
+  private static final int MAX_LAYOUTS = 100;
+
   /// How rows are divided and sorted. Calls that agree on it are computed together.
   record Layout(List<Expr> partition, List<Key> order) {}
 
@@ -95,6 +99,10 @@ final class WindowCalls {
             .computeIfAbsent(
                 new Use(call, Lists.map(inputs, this::operand)),
                 _ -> analysis.newColumn(call.function(), call.type()));
+    if (calls.size() > MAX_LAYOUTS) {
+      throw FreshetException.resourcesExceeded(
+          "a SELECT has at most " + MAX_LAYOUTS + " ways to partition and order its windows");
+    }
     columns.add(column);
     return column;
   }
