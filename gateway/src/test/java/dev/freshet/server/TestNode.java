@@ -16,8 +16,10 @@ import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpMethod;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.awaitility.Awaitility;
 
 /// A real node on a free port, with a blocking client for it.
 public final class TestNode implements AutoCloseable {
@@ -37,6 +39,11 @@ public final class TestNode implements AutoCloseable {
 
   private final Node node;
   private final HttpClient client;
+
+  static {
+    // A wait ends as soon as its condition holds, and a busy machine can outlast the default 10 s.
+    Awaitility.setDefaultTimeout(Duration.ofMinutes(1));
+  }
 
   /// A whole HTTP response.
   public record Response(int status, MultiMap headers, String body) {

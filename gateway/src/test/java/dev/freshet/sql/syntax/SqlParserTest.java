@@ -106,11 +106,9 @@ class SqlParserTest {
           """
           SELECT 1 |> CALL f() -> the pipe operator CALL
           SELECT * FROM shop.events_* -> wildcard tables without backticks
-          SELECT * FROM shop.recent(1) -> table functions
+          SELECT * FROM shop.recent(TABLE t) -> table arguments
           SELECT 1; undrop schema s -> the UNDROP statement
-          DECLARE a INT64 -> scripting (DECLARE)
-          CREATE OR REPLACE TEMP FUNCTION f() AS (1) -> CREATE FUNCTION
-          CREATE TABLE a-b.c.d CLONE e -> CREATE TABLE CLONE
+          CREATE OR REPLACE TEMP AGGREGATE FUNCTION f() AS (1) -> CREATE AGGREGATE FUNCTION
           """)
   void namesWhatIsNotBuilt(String sql, String feature) {
     assertThatThrownBy(() -> SqlParser.parseScript(sql))

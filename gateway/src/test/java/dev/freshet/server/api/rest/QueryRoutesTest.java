@@ -205,8 +205,7 @@ class QueryRoutesTest extends WithNode {
       textBlock =
           """
           queries  | {"query":"SELECT 1","useLegacySql":true}      | notImplemented | legacy SQL
-          queries  | {"query":"SELECT 1","createSession":true}     | notImplemented | createSession
-          queries  | {"query":"SELECT 1","connectionProperties":[{"key":"session_id"}]} | notImplemented | session_id
+          queries  | {"query":"SELECT 1","connectionProperties":[{"key":"service_account"}]} | notImplemented | service_account
           queries  | {"query":"SELECT 1","queryParameters":{}}     | invalid        | queryParameters
           queries  | {"query":"SELECT 1","labels":[1]}             | invalid        | labels
           queries  | {"query":1}                                   | invalid        | query

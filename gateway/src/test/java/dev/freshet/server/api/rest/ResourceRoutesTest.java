@@ -433,7 +433,7 @@ class ResourceRoutesTest extends WithNode {
           PATCH  | /d | {'isCaseInsensitive':true} | Not implemented: the option isCaseInsensitive
           PATCH  | /d/tables/fixed | {'timePartitioning':{'type':'YEAR'}}   | Cannot change the partitioning
           PATCH  | /d/tables/fixed | {'tableReference':{'tableId':'other'}} | tableReference names
-          PATCH  | /d/tables/fixed | {'materializedView':{'query':'x'}}     | option materializedView
+          PATCH  | /d/tables/plain | {'materializedView':{'query':'x'}}     | between a table and a view
           PATCH  | /d/tables/fixed | {'schema':{'fields':[{'name':'day','type':'DATE'}]}} | Field id is missing
           PATCH  | /d/tables/plain | {'view':{'query':'SELECT 1 AS n'}}     | between a table and a view
           PATCH  | /d/tables/plain | {'requirePartitionFilter':true}        | needs a partitioned table
