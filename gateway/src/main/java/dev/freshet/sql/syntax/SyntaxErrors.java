@@ -2,6 +2,7 @@ package dev.freshet.sql.syntax;
 
 import static dev.freshet.storage.error.FreshetException.notImplemented;
 
+import dev.freshet.sql.syntax.GoogleSqlParser.LabeledContext;
 import dev.freshet.storage.error.FreshetException;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,10 +19,19 @@ final class SyntaxErrors {
   private SyntaxErrors() {}
 
   static FreshetException explain(List<Token> tokens, RecognitionException failure) {
-    Token found = failure.getOffendingToken();
+    Token found = isTakenForLabel(failure) ? label(failure) : failure.getOffendingToken();
     return UnbuiltSyntax.featureAt(tokens, found.getTokenIndex())
         .map(feature -> notImplemented(feature).at(Trees.position(found)))
         .orElseGet(() -> Trees.syntaxError(describe(tokens, found, failure), found));
+  }
+
+  /// Any word can begin a label, but with no colon after it the word is the mistake.
+  private static boolean isTakenForLabel(RecognitionException failure) {
+    return failure.getCtx() instanceof LabeledContext labeled && labeled.getChildCount() == 1;
+  }
+
+  private static Token label(RecognitionException failure) {
+    return ((LabeledContext) failure.getCtx()).getStart();
   }
 
   private static String describe(List<Token> tokens, Token found, RecognitionException failure) {
@@ -43,7 +53,7 @@ final class SyntaxErrors {
     if (previous == GoogleSqlLexer.SELECT && found.getType() == GoogleSqlLexer.FROM) {
       return "SELECT list must not be empty";
     }
-    if (previous == GoogleSqlLexer.SEMICOLON) {
+    if (previous == GoogleSqlLexer.SEMICOLON || isTakenForLabel(failure)) {
       return "Unexpected " + name(found);
     }
     return expected(failure.getExpectedTokens())

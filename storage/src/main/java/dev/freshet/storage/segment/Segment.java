@@ -182,8 +182,14 @@ public final class Segment {
     return index(column).bounds(directory.groupStart(range));
   }
 
+  /// Reads outside the map, whose lock would make one column wait for another's fetch.
   private ColumnIndex index(TableColumn column) {
-    return indexes.computeIfAbsent(column, this::readIndex);
+    ColumnIndex index = indexes.get(column);
+    if (index == null) {
+      index = readIndex(column);
+      indexes.put(column, index);
+    }
+    return index;
   }
 
   private ColumnIndex readIndex(TableColumn column) {
