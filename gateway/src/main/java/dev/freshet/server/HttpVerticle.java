@@ -2,6 +2,7 @@ package dev.freshet.server;
 
 import dev.freshet.server.api.grpc.StorageApi;
 import dev.freshet.server.api.http.BrowserGuard;
+import dev.freshet.server.api.http.Gate;
 import dev.freshet.server.api.http.Replies;
 import dev.freshet.server.api.http.RequestLimit;
 import dev.freshet.server.api.node.ConsoleFiles;
@@ -94,6 +95,7 @@ final class HttpVerticle extends VerticleBase {
   private Router routes() {
     Router router = Router.router(vertx);
     router.route().handler(new BrowserGuard(address.isLoopbackAddress(), options.allowedOrigins()));
+    router.route().handler(new Gate());
     new NodeApi(setUp, runtime, storage::register).mount(router);
     if (runtime.membership().self().role().servesClients()) {
       grpc.mount(router, context);

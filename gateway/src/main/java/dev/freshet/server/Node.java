@@ -6,6 +6,7 @@ import dev.freshet.cluster.membership.LocalMembership;
 import dev.freshet.cluster.membership.Membership;
 import dev.freshet.cluster.membership.VettedMembership;
 import dev.freshet.engine.plan.PlanCodec;
+import dev.freshet.server.access.User;
 import dev.freshet.server.api.grpc.StorageApi;
 import dev.freshet.server.api.rest.RestApi;
 import dev.freshet.server.change.ChangeService;
@@ -141,7 +142,10 @@ public final class Node {
   /// Runs a script in the default project, and drops its result.
   public Future<Void> runScript(String sql) {
     Promise<Void> done = Promise.promise();
-    var _ = jobs.script(JobRequest.of(sql)).events().subscribe(_ -> {}, done::fail, done::complete);
+    var _ =
+        jobs.script(JobRequest.of(User.ANONYMOUS, sql))
+            .events()
+            .subscribe(_ -> {}, done::fail, done::complete);
     return done.future();
   }
 

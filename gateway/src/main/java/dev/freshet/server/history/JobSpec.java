@@ -22,9 +22,6 @@ public record JobSpec(
     JsonNode configuration) {
   public static final String DEFAULT_LOCATION = "US";
 
-  /// The user of a server without authentication.
-  public static final String ANONYMOUS = "anonymous";
-
   private static final int MAX_BYTES = 256 << 10;
 
   /// What a job does.

@@ -2,6 +2,7 @@ package dev.freshet.server.job;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.freshet.engine.plan.Settings;
+import dev.freshet.server.access.User;
 import dev.freshet.server.history.JobKey;
 import dev.freshet.server.history.JobSpec;
 import dev.freshet.server.json.Json;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param parameters read on the job's thread, since a type is SQL to be parsed
 public record JobRequest(
+    User user,
     String sql,
     String project,
     @Nullable DatasetName defaultDataset,
@@ -29,8 +31,9 @@ public record JobRequest(
   public static final ZoneId DEFAULT_TIME_ZONE = ZoneId.of("UTC");
 
   /// A script that stands alone, and whose progress nobody watches.
-  public static JobRequest of(String sql) {
+  public static JobRequest of(User user, String sql) {
     return new JobRequest(
+        user,
         sql,
         DEFAULT_PROJECT,
         null,
@@ -57,7 +60,7 @@ public record JobRequest(
     return new JobSpec(
         new JobKey(project, id),
         JobSpec.DEFAULT_LOCATION,
-        JobSpec.ANONYMOUS,
+        user.name(),
         JobSpec.Kind.QUERY,
         null,
         configuration);

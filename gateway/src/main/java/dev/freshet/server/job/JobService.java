@@ -2,6 +2,7 @@ package dev.freshet.server.job;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.freshet.cluster.membership.Membership;
+import dev.freshet.server.access.User;
 import dev.freshet.server.history.HistoryBounds;
 import dev.freshet.server.history.JobHistory;
 import dev.freshet.server.history.JobRecord;
@@ -174,16 +175,15 @@ public final class JobService implements AutoCloseable {
   }
 
   /// As [ViewBinder#bind], on a thread whose stack is deep enough. It blocks, and is not a job.
-  public Entity.View bindView(TableName name, List<String> columns, String sql) {
+  public Entity.View bindView(User user, TableName name, List<String> columns, String sql) {
     return CompletableFuture.supplyAsync(
-            () -> runner.viewBinder(JobSpec.ANONYMOUS).bind(name, columns, sql), pool)
+            () -> runner.viewBinder(user).bind(name, columns, sql), pool)
         .join();
   }
 
   /// Raises the errors that CREATE would for a routine, on such a thread too.
-  public void checkRoutine(Routine routine) {
-    CompletableFuture.runAsync(() -> runner.viewBinder(JobSpec.ANONYMOUS).check(routine), pool)
-        .join();
+  public void checkRoutine(User user, Routine routine) {
+    CompletableFuture.runAsync(() -> runner.viewBinder(user).check(routine), pool).join();
   }
 
   private Flowable<JobEvent> start(

@@ -2,7 +2,6 @@ package dev.freshet.server.job;
 
 import static dev.freshet.storage.error.FreshetException.invalidQuery;
 
-import dev.freshet.server.history.JobSpec;
 import dev.freshet.server.mixer.PartialResult;
 import dev.freshet.server.mixer.QueryEvent;
 import dev.freshet.server.script.Interpreter;
@@ -120,7 +119,7 @@ final class ScriptRun {
 
   private StatementContext context(Session session) {
     return new StatementContext(
-        JobSpec.ANONYMOUS,
+        request.user(),
         request.project(),
         request.defaultDataset(),
         Parameters.read(request.parameters()),

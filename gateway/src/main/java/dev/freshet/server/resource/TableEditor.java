@@ -1,6 +1,7 @@
 package dev.freshet.server.resource;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.freshet.server.access.User;
 import dev.freshet.server.job.JobService;
 import dev.freshet.server.json.JsonFields;
 import dev.freshet.storage.catalog.Catalog;
@@ -29,7 +30,7 @@ public final class TableEditor {
     this.jobs = jobs;
   }
 
-  public Found create(DatasetName dataset, ObjectNode request) {
+  public Found create(User user, DatasetName dataset, ObjectNode request) {
     var json = new JsonFields(TableDefinition.normalized(request), "");
     TableName name = dataset.table(json.object("tableReference").requiredText("tableId"));
     requireReference(json, name);
@@ -39,14 +40,14 @@ public final class TableEditor {
         yield commit(name, it -> it.createTable(name.table(), layout, table.metadata()));
       }
       case TableDefinition.View wanted -> {
-        Entity.View view = view(name, wanted, null);
+        Entity.View view = view(user, name, wanted, null);
         yield commit(name, it -> it.createView(view));
       }
     };
   }
 
   /// Changes what the caller has just found.
-  public Found edit(Found found, Edit edit) {
+  public Found edit(User user, Found found, Edit edit) {
     TableName name = found.entity().name();
     if (found.entity() instanceof Entity.Table) {
       return commit(name, transaction -> editTable(transaction, Found.in(transaction, name), edit));
@@ -59,7 +60,7 @@ public final class TableEditor {
       throw FreshetException.invalid("Cannot change whether " + name + " is materialized");
     }
     // Binding reads other datasets, so it must not hold up this one's commits.
-    Entity.View view = view(name, wanted, old);
+    Entity.View view = view(user, name, wanted, old);
     return commit(
         name,
         transaction -> {
@@ -126,14 +127,15 @@ public final class TableEditor {
   }
 
   /// A view whose query stays is not bound again: its notes can change while its tables are gone.
-  private Entity.View view(TableName name, TableDefinition.View wanted, Entity.@Nullable View old) {
+  private Entity.View view(
+      User user, TableName name, TableDefinition.View wanted, Entity.@Nullable View old) {
     List<String> names = wanted.namesColumns() ? names(wanted.fields()) : List.of();
     Entity.View bound =
         old != null
                 && old.sql().equals(wanted.sql())
                 && names.equals(old.namesColumns() ? names(old.fields()) : List.of())
             ? old
-            : jobs.bindView(name, names, wanted.sql());
+            : jobs.bindView(user, name, names, wanted.sql());
     List<Field> described =
         bound.fields().stream()
             .map(

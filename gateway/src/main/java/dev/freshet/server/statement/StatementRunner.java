@@ -4,6 +4,7 @@ import static dev.freshet.storage.error.FreshetException.invalidQuery;
 
 import dev.freshet.engine.function.Environment;
 import dev.freshet.engine.plan.Step;
+import dev.freshet.server.access.User;
 import dev.freshet.server.destination.Destination;
 import dev.freshet.server.destination.DestinationOptions;
 import dev.freshet.server.history.JobRecords;
@@ -113,8 +114,9 @@ public final class StatementRunner {
   }
 
   /// For one view, as `user` sees the catalog now.
-  public ViewBinder viewBinder(String user) {
-    return new ViewBinder(new PinnedCatalog(catalog, catalog::dataset, information, results, user));
+  public ViewBinder viewBinder(User user) {
+    return new ViewBinder(
+        new PinnedCatalog(catalog, catalog::dataset, information, results, user.name()));
   }
 
   /// Plans the next round of a live query.
@@ -143,7 +145,7 @@ public final class StatementRunner {
 
   private PinnedCatalog pin(StatementContext context) {
     return new PinnedCatalog(
-        catalog, context.session()::read, information, results, context.user());
+        catalog, context.session()::read, information, results, context.user().name());
   }
 
   /// Throughout a transaction, the current time is that of its start.

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.freshet.server.access.User;
+import dev.freshet.server.api.http.Gate;
 import dev.freshet.server.api.http.RequestLimit;
 import dev.freshet.server.destination.Decorated;
 import dev.freshet.server.json.Json;
@@ -36,9 +38,11 @@ final class Call {
   private final String url;
   private final boolean queryIsInBody;
   private final RequestBody body;
+  private final User user;
 
   Call(RoutingContext http, Context eventLoop) {
     HttpServerRequest request = http.request();
+    user = Gate.user(http);
     path = Map.copyOf(http.pathParams());
     parameters.addAll(http.queryParams());
     headers = request.headers();
@@ -67,6 +71,10 @@ final class Call {
         throw FreshetException.invalid("Malformed form: " + malformed.getMessage());
       }
     }
+  }
+
+  User user() {
+    return user;
   }
 
   String project() {

@@ -25,13 +25,13 @@ final class JobRoutes {
   Reply query(Call call) throws IOException, InterruptedException {
     ObjectNode request = call.json();
     ResultPage page = ResultPage.of(new JsonFields(request, ""));
-    JobSpec spec = JobSpecs.of(call.project(), QueryConfiguration.asJob(request));
+    JobSpec spec = JobSpecs.of(call, QueryConfiguration.asJob(request));
     ObjectNode reply =
         Json.object().put("kind", "bigquery#queryResponse").put("location", spec.location());
     if (spec.isDryRun()) {
-      return page.of(dryRun(spec), service.results(), reply);
+      return page.of(dryRun(call, spec), service.results(), reply);
     }
-    startOnce(spec, request.hasNonNull("requestId"));
+    startOnce(call, spec, request.hasNonNull("requestId"));
     JobResource.putSession(reply, spec);
     JobResource.putCreationReason(reply.put("queryId", spec.id()), spec);
     return page.of(history.await(spec.key(), page.patience()), service.results(), reply);
@@ -48,12 +48,12 @@ final class JobRoutes {
   }
 
   Reply insert(Call call) throws IOException, InterruptedException {
-    JobSpec spec = JobSpecs.of(call.project(), call.json());
+    JobSpec spec = JobSpecs.of(call, call.json());
     if (spec.isDryRun()) {
-      return Reply.json(JobResource.of(dryRun(spec), call));
+      return Reply.json(JobResource.of(dryRun(call, spec), call));
     }
     if (spec.kind() == JobSpec.Kind.QUERY) {
-      var _ = service.submit(spec, QueryConfiguration.read(spec), true);
+      var _ = service.submit(spec, QueryConfiguration.read(call.user(), spec), true);
     } else {
       service.submit(spec, null, () -> {});
     }
@@ -87,8 +87,8 @@ final class JobRoutes {
 
   /// A request that is sent again finds the job that it started, unless the node was too busy for
   /// that one to do anything. A script's failure has a position, and may follow its changes.
-  private void startOnce(JobSpec spec, boolean mayExist) {
-    if (start(spec, mayExist)) {
+  private void startOnce(Call call, JobSpec spec, boolean mayExist) {
+    if (start(call, spec, mayExist)) {
       return;
     }
     FreshetException failure = history.get(spec.key()).failure();
@@ -96,14 +96,14 @@ final class JobRoutes {
         && failure.reason() == Reason.RATE_LIMIT_EXCEEDED
         && failure.position() == null) {
       history.delete(spec.key());
-      start(spec, true);
+      start(call, spec, true);
     }
   }
 
   /// Returns false if the id is taken.
-  private boolean start(JobSpec spec, boolean mayExist) {
+  private boolean start(Call call, JobSpec spec, boolean mayExist) {
     try {
-      var _ = service.submit(spec, QueryConfiguration.read(spec), mayExist);
+      var _ = service.submit(spec, QueryConfiguration.read(call.user(), spec), mayExist);
       return true;
     } catch (FreshetException refused) {
       if (refused.reason() != Reason.DUPLICATE) {
@@ -114,8 +114,8 @@ final class JobRoutes {
   }
 
   /// There is no job to carry a dry run's failure, so it is the request's.
-  private JobRecord dryRun(JobSpec spec) {
-    JobRecord done = service.submit(spec, QueryConfiguration.read(spec), false).join();
+  private JobRecord dryRun(Call call, JobSpec spec) {
+    JobRecord done = service.submit(spec, QueryConfiguration.read(call.user(), spec), false).join();
     FreshetException failure = done.failure();
     if (failure != null) {
       throw failure;

@@ -32,7 +32,8 @@ final class JobSpecs {
 
   private JobSpecs() {}
 
-  static JobSpec of(String project, ObjectNode job) {
+  static JobSpec of(Call call, ObjectNode job) {
+    String project = call.project();
     var json = new JsonFields(job, "");
     JsonFields reference = json.object("jobReference");
     String id = reference.text("jobId", JobSpec.newId());
@@ -62,15 +63,15 @@ final class JobSpecs {
     return new JobSpec(
         new JobKey(project, id),
         reference.text("location", JobSpec.DEFAULT_LOCATION),
-        JobSpec.ANONYMOUS,
+        call.user().name(),
         kind,
         null,
         kept);
   }
 
   /// Reads the job that comes with an upload.
-  static JobSpec ofUpload(String project, ObjectNode job) {
-    JobSpec spec = of(project, job);
+  static JobSpec ofUpload(Call call, ObjectNode job) {
+    JobSpec spec = of(call, job);
     if (spec.kind() != JobSpec.Kind.LOAD) {
       throw FreshetException.invalid("An upload needs configuration.load");
     }

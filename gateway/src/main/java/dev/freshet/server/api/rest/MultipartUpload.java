@@ -33,7 +33,7 @@ final class MultipartUpload {
     parts.setRecursionMode(RecursionMode.M_NO_RECURSE);
     parts.parseHeadless(call.content(), contentType);
     try (OutputStream out = Files.newOutputStream(file)) {
-      JobSpec spec = JobSpecs.ofUpload(call.project(), Call.json(requirePart(parts)));
+      JobSpec spec = JobSpecs.ofUpload(call, Call.json(requirePart(parts)));
       requirePart(parts).transferTo(out);
       if (advanceToPart(parts)) {
         throw malformed("it has more than two parts");

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.freshet.engine.plan.Settings;
+import dev.freshet.server.access.User;
 import dev.freshet.server.destination.DestinationOptions;
 import dev.freshet.server.history.JobSpec;
 import dev.freshet.server.job.JobRequest;
@@ -55,7 +56,7 @@ final class QueryConfiguration {
     return job;
   }
 
-  static JobRequest read(JobSpec spec) {
+  static JobRequest read(User user, JobSpec spec) {
     var query = new JsonFields(spec.details(), "configuration.query");
     if (query.flag("useLegacySql", false)) {
       throw FreshetException.notImplemented("legacy SQL; set useLegacySql to false");
@@ -68,6 +69,7 @@ final class QueryConfiguration {
     ZoneId zone = timeZone(query);
     var request =
         new JobRequest(
+            user,
             query.requiredText("query"),
             spec.project(),
             query.has("defaultDataset")

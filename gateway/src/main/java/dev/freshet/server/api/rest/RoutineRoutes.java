@@ -36,6 +36,7 @@ record RoutineRoutes(Catalog catalog, JobService jobs) {
   Reply insert(Call call) throws IOException {
     Routine routine = RoutineResource.read(call.dataset(), call.json());
     return put(
+        call,
         routine,
         Optional.empty(),
         new FreshetException(Reason.DUPLICATE, "Already Exists: Routine " + routine.name()));
@@ -44,6 +45,7 @@ record RoutineRoutes(Catalog catalog, JobService jobs) {
   Reply update(Call call) throws IOException {
     Routine old = find(call);
     return put(
+        call,
         RoutineResource.edited(old, call.edit(call.json(), false)),
         Optional.of(old),
         new FreshetException(
@@ -61,8 +63,9 @@ record RoutineRoutes(Catalog catalog, JobService jobs) {
   }
 
   /// Binding reads other datasets, so it comes before the commit, which finds `expected` or fails.
-  private Reply put(Routine routine, Optional<Routine> expected, FreshetException otherwise) {
-    jobs.checkRoutine(routine);
+  private Reply put(
+      Call call, Routine routine, Optional<Routine> expected, FreshetException otherwise) {
+    jobs.checkRoutine(call.user(), routine);
     Routine stored =
         catalog.update(
             routine.name().dataset(),

@@ -47,15 +47,17 @@ final class TableRoutes {
   }
 
   Reply insert(Call call) throws IOException {
-    return reply(call, editor.create(call.dataset(), call.json()), null);
+    return reply(call, editor.create(call.user(), call.dataset(), call.json()), null);
   }
 
   Reply patch(Call call) throws IOException {
-    return reply(call, editor.edit(wholeTable(call), call.edit(call.json(), true)), null);
+    return reply(
+        call, editor.edit(call.user(), wholeTable(call), call.edit(call.json(), true)), null);
   }
 
   Reply update(Call call) throws IOException {
-    return reply(call, editor.edit(wholeTable(call), call.edit(call.json(), false)), null);
+    return reply(
+        call, editor.edit(call.user(), wholeTable(call), call.edit(call.json(), false)), null);
   }
 
   Reply delete(Call call) {

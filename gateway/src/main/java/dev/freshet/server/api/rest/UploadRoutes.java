@@ -49,7 +49,7 @@ final class UploadRoutes {
   }
 
   private Reply begin(Call call) throws IOException {
-    JobSpec spec = JobSpecs.ofUpload(call.project(), call.json());
+    JobSpec spec = JobSpecs.ofUpload(call, call.json());
     service.history().requireUnused(spec); // Better now than after the last byte.
     String id = resumable.begin(spec);
     String location = call.url() + "?uploadType=resumable&upload_id=" + id;

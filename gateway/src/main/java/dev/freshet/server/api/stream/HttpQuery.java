@@ -1,5 +1,6 @@
 package dev.freshet.server.api.stream;
 
+import dev.freshet.server.access.User;
 import dev.freshet.server.api.http.RequestLimit;
 import dev.freshet.server.job.Failures;
 import dev.freshet.server.job.Job;
@@ -17,9 +18,11 @@ final class HttpQuery implements QueryStream.Connection {
   private final Context eventLoop;
   private final HttpServerResponse response;
   private final JobService jobs;
+  private final User user;
   private final Buffer body = Buffer.buffer();
 
-  HttpQuery(Context eventLoop, HttpServerResponse response, JobService jobs) {
+  HttpQuery(Context eventLoop, HttpServerResponse response, JobService jobs, User user) {
+    this.user = user;
     this.eventLoop = eventLoop;
     this.response = response;
     this.jobs = jobs;
@@ -50,7 +53,7 @@ final class HttpQuery implements QueryStream.Connection {
       if (!json.text("type", "query").equals("query")) {
         throw json.invalid("type", "query");
       }
-      QueryMessage message = QueryMessage.of(json);
+      QueryMessage message = QueryMessage.of(user, json);
       if (response.closed()) {
         return;
       }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.freshet.engine.plan.Expr.Literal;
 import dev.freshet.engine.plan.Settings;
+import dev.freshet.server.access.User;
 import dev.freshet.server.job.Job;
 import dev.freshet.server.job.JobRequest;
 import dev.freshet.server.job.JobService;
@@ -63,7 +64,7 @@ record QueryMessage(JobRequest request, boolean live, long credit) {
   }
 
   /// Reads all of a message but its `type` and `id`.
-  static QueryMessage of(JsonFields message) {
+  static QueryMessage of(User user, JsonFields message) {
 
     String project = message.text("project", JobRequest.DEFAULT_PROJECT);
     String zoneName = message.text("timeZone");
@@ -72,6 +73,7 @@ record QueryMessage(JobRequest request, boolean live, long credit) {
     boolean partials = message.flag("partials", true);
     var request =
         new JobRequest(
+            user,
             message.requiredText("sql"),
             project,
             dataset(project, message.text("dataset", "")),

@@ -2,6 +2,7 @@ package dev.freshet.server.api.stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.freshet.server.access.User;
 import dev.freshet.server.api.http.RequestLimit;
 import dev.freshet.server.job.Failures;
 import dev.freshet.server.job.Job;
@@ -34,11 +35,13 @@ final class SocketSession {
   private final Context eventLoop;
   private final ServerWebSocket socket;
   private final JobService jobs;
+  private final User user;
   private final LinkedHashMap<String, QueryStream> queries = new LinkedHashMap<>();
   private int unreadRefusals;
   private boolean closed;
 
-  SocketSession(Context eventLoop, ServerWebSocket socket, JobService jobs) {
+  SocketSession(Context eventLoop, ServerWebSocket socket, JobService jobs, User user) {
+    this.user = user;
     this.eventLoop = eventLoop;
     this.socket = socket;
     this.jobs = jobs;
@@ -82,7 +85,7 @@ final class SocketSession {
     try {
       id = QueryMessage.id(message);
       switch (message.requiredText("type")) {
-        case "query" -> start(message.requiredText("id"), QueryMessage.of(message));
+        case "query" -> start(message.requiredText("id"), QueryMessage.of(user, message));
         case "credit" -> grant(message);
         case "cancel" -> query(message).ifPresent(QueryStream::cancel);
         case "auth" -> {} // A server without authentication ignores any token.

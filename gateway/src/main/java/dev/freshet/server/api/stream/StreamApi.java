@@ -1,5 +1,6 @@
 package dev.freshet.server.api.stream;
 
+import dev.freshet.server.api.http.Gate;
 import dev.freshet.server.job.JobService;
 import dev.freshet.storage.error.FreshetException;
 import io.vertx.core.Context;
@@ -12,7 +13,10 @@ public final class StreamApi {
   public static void mount(Router router, Context eventLoop, JobService jobs) {
     router
         .post("/v1/query")
-        .handler(http -> new HttpQuery(eventLoop, http.response(), jobs).read(http.request()));
+        .handler(
+            http ->
+                new HttpQuery(eventLoop, http.response(), jobs, Gate.user(http))
+                    .read(http.request()));
     router
         .get("/v1/stream")
         .handler(
@@ -23,7 +27,8 @@ public final class StreamApi {
               }
               http.request()
                   .toWebSocket()
-                  .onSuccess(socket -> new SocketSession(eventLoop, socket, jobs).open());
+                  .onSuccess(
+                      socket -> new SocketSession(eventLoop, socket, jobs, Gate.user(http)).open());
             });
   }
 }
