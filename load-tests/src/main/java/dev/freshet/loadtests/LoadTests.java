@@ -25,6 +25,7 @@ import picocli.CommandLine.ScopeType;
       LiveCommand.class,
       ReplicationCommand.class,
       ReplicationKillsCommand.class,
+      SoakCommand.class,
       MemoryCommand.class
     })
 public final class LoadTests {
