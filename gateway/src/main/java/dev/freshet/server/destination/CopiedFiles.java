@@ -4,9 +4,11 @@ import dev.freshet.storage.blob.Blob;
 import dev.freshet.storage.blob.BlobOutput;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
+import dev.freshet.storage.key.KeyIndex;
 import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.segment.TableRows;
 import dev.freshet.storage.segment.TableWriter;
+import dev.freshet.storage.segment.Tombstones;
 import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Entity;
@@ -24,8 +26,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /// Writes tables' rows into new files of a destination's dataset.
@@ -100,6 +105,9 @@ final class CopiedFiles {
               .findFirst()
               .orElse(new TableColumn(source.layout().nextColumnId(), column.field())));
     }
+    if (keyNames(source.layout()).equals(keyNames(layout))) {
+      files.addAll(Tombstones.copy(segments, source, wanted, dataset, layout));
+    }
     Optional<Instant> time = destination.ingestionTime(layout);
     List<TableColumn> hidden = hiddenColumns(source.layout());
     wanted.addAll(hidden);
@@ -125,6 +133,12 @@ final class CopiedFiles {
     } finally {
       writer.abort();
     }
+  }
+
+  private static Set<String> keyNames(Layout layout) {
+    return KeyIndex.keyColumns(layout).stream()
+        .map(column -> column.name().toLowerCase(Locale.ROOT))
+        .collect(Collectors.toSet());
   }
 
   private List<TableColumn> hiddenColumns(Layout source) {

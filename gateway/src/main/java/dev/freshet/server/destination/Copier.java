@@ -31,7 +31,7 @@ public record Copier(Catalog catalog, Segments segments) {
     Destination destination = Destination.find(catalog, segments, request.destination());
     Origin origin = origin(request, sources.getFirst().table(), destination);
     Layout layout = layout(destination, sources);
-    if (sources.size() > 1 || destination.keepsSchema()) {
+    if (sources.size() > 1 || destination.keepsRows()) {
       // One table's tombstones say nothing of another's keys.
       sources = sources.stream().map(s -> s.only(TableRows.of(segments, s.table()))).toList();
     }

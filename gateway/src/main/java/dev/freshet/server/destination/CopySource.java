@@ -4,6 +4,7 @@ import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.catalog.Dataset;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
+import dev.freshet.storage.segment.ExpiredRows;
 import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.segment.TableRows;
 import dev.freshet.storage.table.DataFile;
@@ -19,7 +20,7 @@ import java.util.Optional;
 
 /// One version of a table that is being copied or extracted.
 ///
-/// @param table with the rows outside a decorator's partition deleted
+/// @param table with the rows deleted that have expired, or are outside a decorator's partition
 /// @param version its dataset's
 public record CopySource(Entity.Table table, long version) {
   /// Finds the tables, each dataset at one version.
@@ -36,10 +37,11 @@ public record CopySource(Entity.Table table, long version) {
                   : catalog.dataset(datasetName, time(catalog, parts[1])))
               .orElseThrow(() -> notFound("Dataset " + datasetName));
       Entity entity = dataset.find(parts[0]).orElseThrow(() -> notFound("Table " + name.table()));
-      if (!(entity instanceof Entity.Table table)) {
+      if (!(entity instanceof Entity.Table stored)) {
         throw FreshetException.invalid(
             "Cannot copy or extract " + entity.name() + ", which is a view");
       }
+      Entity.Table table = ExpiredRows.hide(segments, stored, catalog.clock().instant());
       var source = new CopySource(table, dataset.version());
       sources.add(name.partition() == null ? source : source.only(name.rows(segments, table)));
     }

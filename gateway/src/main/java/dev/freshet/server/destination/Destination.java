@@ -7,6 +7,7 @@ import dev.freshet.storage.catalog.Dataset;
 import dev.freshet.storage.catalog.Transaction;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
+import dev.freshet.storage.segment.ExpiredRows;
 import dev.freshet.storage.segment.PartitionIds;
 import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.table.ColumnRounding;
@@ -35,12 +36,13 @@ public record Destination(
     TableName name = options.table();
     Dataset dataset =
         catalog.dataset(name.dataset()).orElseThrow(() -> notFound("Dataset " + name.dataset()));
-    Entity.Table existing = check(segments, options, dataset.find(name.table()));
+    Entity.Table existing =
+        check(segments, options, dataset.find(name.table()), catalog.clock().instant());
     return new Destination(segments, options, dataset.metadata(), existing);
   }
 
   private static Entity.@Nullable Table check(
-      Segments segments, DestinationOptions options, Optional<Entity> entity) {
+      Segments segments, DestinationOptions options, Optional<Entity> entity, Instant now) {
     TableName name = options.table();
     if (entity.isEmpty()) {
       if (!options.mayCreate()) {
@@ -53,7 +55,7 @@ public record Destination(
     }
     table.writable();
     if (options.disposition() == WriteDisposition.WRITE_EMPTY
-        && options.name().rows(segments, table).count() > 0) {
+        && options.name().rows(segments, ExpiredRows.hide(segments, table, now)).count() > 0) {
       throw new FreshetException(
           Reason.DUPLICATE, "Already Exists: Table " + options.name().spelled());
     }
@@ -67,6 +69,12 @@ public record Destination(
   /// Whether rows must fit the columns that the table has.
   public boolean keepsSchema() {
     return existing != null && !redefines(existing);
+  }
+
+  /// Whether rows that the table has may stay beside the job's.
+  boolean keepsRows() {
+    return keepsSchema()
+        && (options.disposition() == WriteDisposition.WRITE_APPEND || options.partition() != null);
   }
 
   /// A table that was made with no schema takes that of its first write.
@@ -141,7 +149,12 @@ public record Destination(
   /// @param inherited a new table's metadata, under what the options set
   String open(Transaction transaction, Layout layout, Metadata inherited) {
     String name = options.table().table();
-    Entity.Table table = check(segments, options, transaction.find(name));
+    Entity.Table table =
+        check(
+            segments,
+            options,
+            transaction.find(name),
+            Instant.ofEpochMilli(transaction.timeMillis()));
     if (table == null) {
       return create(transaction, layout, inherited);
     }

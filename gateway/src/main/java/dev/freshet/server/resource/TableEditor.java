@@ -7,6 +7,7 @@ import dev.freshet.server.json.JsonFields;
 import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.catalog.Transaction;
 import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.Field;
@@ -15,6 +16,7 @@ import dev.freshet.storage.table.Partitioning;
 import dev.freshet.storage.table.SchemaChanges;
 import dev.freshet.storage.table.TableColumn;
 import dev.freshet.storage.table.TableName;
+import dev.freshet.storage.upkeep.Expiry;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -23,9 +25,11 @@ import org.jspecify.annotations.Nullable;
 /// Creates and changes tables and views as `Table` resources say, each in one commit.
 public final class TableEditor {
   private final Catalog catalog;
+  private final Segments segments;
   private final JobService jobs;
 
-  public TableEditor(Catalog catalog, JobService jobs) {
+  public TableEditor(Catalog catalog, Segments segments, JobService jobs) {
+    this.segments = segments;
     this.catalog = catalog;
     this.jobs = jobs;
   }
@@ -71,12 +75,13 @@ public final class TableEditor {
         });
   }
 
-  private static void editTable(Transaction transaction, Found current, Edit edit) {
+  private void editTable(Transaction transaction, Found current, Edit edit) {
     if (!(current.entity() instanceof Entity.Table table
         && wanted(current, edit) instanceof TableDefinition.Table wanted)) {
       throw changeOfKind(current.entity().name());
     }
     Layout layout = layout(table, wanted);
+    Expiry.settle(segments, transaction, table.id(), layout, wanted.metadata());
     if (!layout.equals(table.layout())) {
       transaction.setLayout(table.id(), layout);
     }

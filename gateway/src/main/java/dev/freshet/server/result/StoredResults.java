@@ -6,6 +6,7 @@ import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.catalog.Dataset;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
+import dev.freshet.storage.segment.ExpiredRows;
 import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.segment.TableRows;
 import dev.freshet.storage.segment.TableWriter;
@@ -16,6 +17,7 @@ import dev.freshet.storage.table.TableName;
 import dev.freshet.storage.vector.Allocator;
 import dev.freshet.storage.vector.Batch;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
@@ -86,16 +88,18 @@ public final class StoredResults {
       return new Page(small.get().fields(), all.size(), rows);
     }
     Decorated decorated = Decorated.of(name);
+    Optional<Dataset> pinned =
+        Optional.ofNullable(version).flatMap(it -> catalog.version(name.dataset(), it));
     Optional<Entity> found =
-        Optional.ofNullable(version)
-            .flatMap(pinned -> catalog.version(name.dataset(), pinned))
+        pinned
             .flatMap(dataset -> dataset.find(decorated.table().table()))
             .or(() -> find(decorated.table()));
     if (!(found.orElse(null) instanceof Entity.Table table)) {
       String why = isResult(name) ? ". The result has expired: run the query again" : "";
       throw new FreshetException(Reason.NOT_FOUND, "Not found: Table " + name + why);
     }
-    TableRows rows = decorated.rows(segments, table);
+    Instant time = Instant.ofEpochMilli(pinned.map(Dataset::timeMillis).orElse(clock.millis()));
+    TableRows rows = decorated.rows(segments, ExpiredRows.hide(segments, table, time));
     return new Page(
         Destination.fieldsOf(table.layout()),
         rows.count(),

@@ -11,6 +11,7 @@ import dev.freshet.storage.catalog.Transaction;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.TableName;
+import dev.freshet.storage.upkeep.Expiry;
 import dev.freshet.storage.upkeep.Upkeep;
 import java.util.Objects;
 
@@ -52,7 +53,7 @@ record Alterations(Workspace workspace, Upkeep upkeep, Cancellation cancellation
     return new Ddl(Operation.ALTER, alter.name(), null);
   }
 
-  private static Effect alter(Transaction dataset, Alter alter) {
+  private Effect alter(Transaction dataset, Alter alter) {
     TableName name = alter.before().name();
     if (dataset.find(name.table()).filter(now -> sameDefinition(now, alter.before())).isEmpty()) {
       throw new Conflict(name + " was altered by another statement");
@@ -60,6 +61,7 @@ record Alterations(Workspace workspace, Upkeep upkeep, Cancellation cancellation
     switch (alter.after()) {
       case Entity.View view -> dataset.updateView(view);
       case Entity.Table table -> {
+        Expiry.settle(workspace.segments(), dataset, table.id(), table.layout(), table.metadata());
         if (!table.isSnapshot() || !table.layout().equals(dataset.table(table.id()).layout())) {
           dataset.setLayout(table.id(), table.layout());
         }

@@ -16,10 +16,13 @@ import dev.freshet.sql.planning.PlannedQuery;
 import dev.freshet.storage.catalog.Transaction;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
+import dev.freshet.storage.segment.Tombstones;
 import dev.freshet.storage.table.ColumnRounding;
+import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.Field;
+import dev.freshet.storage.table.Layout;
 import dev.freshet.storage.table.Metadata;
 import dev.freshet.storage.table.Origin;
 import dev.freshet.storage.table.TableColumn;
@@ -28,6 +31,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// What CREATE and DROP do. Each is one commit, and decides on the version that it commits to.
@@ -78,14 +82,22 @@ record Definitions(Workspace workspace, Queries queries) {
         create,
         create,
         null,
-        new Step.Write(name, ColumnRounding.fillIn(create.layout(), metadata, 0)));
+        new Step.Write(name, ColumnRounding.fillIn(create.layout(), metadata, 0)),
+        List::of);
   }
 
   /// Within a dataset the two tables share their files.
   private Execution copyTable(CopyTable copy) {
     DatasetName name = copy.create().name().dataset();
     if (!name.equals(copy.source().name().dataset())) {
-      return fill(copy, copy.create(), copy.origin(), copy.step());
+      Layout layout = copy.source().layout();
+      return fill(
+          copy,
+          copy.create(),
+          copy.origin(),
+          copy.step(),
+          () ->
+              Tombstones.copy(workspace.segments(), copy.source(), layout.columns(), name, layout));
     }
     long version =
         copy.asOf() == null
@@ -100,8 +112,13 @@ record Definitions(Workspace workspace, Queries queries) {
                 dataset, copy.create(), copy.origin(), id -> dataset.share(id, source, version)));
   }
 
+  /// `more` writes the files that the table gets besides those of its query.
   private Execution fill(
-      BoundDefinition statement, CreateTable create, @Nullable Origin origin, Step.Write step) {
+      BoundDefinition statement,
+      CreateTable create,
+      @Nullable Origin origin,
+      Step.Write step,
+      Supplier<List<DataFile>> more) {
     TableName name = create.name();
     // The commit checks these again. Checking now spares a query whose rows would be thrown away.
     if (!workspace.view().exists(name.dataset())) {
@@ -113,6 +130,9 @@ record Definitions(Workspace workspace, Queries queries) {
     }
     try (StagedFiles staged = workspace.stage()) {
       PlannedQuery plan = queries.write(requireNonNull(create.query()), step, staged);
+      if (!workspace.isDryRun()) {
+        staged.add(more.get());
+      }
       Effect effect =
           workspace.commit(
               name.dataset(),

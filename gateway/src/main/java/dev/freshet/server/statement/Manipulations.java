@@ -34,7 +34,7 @@ record Manipulations(Workspace workspace, Queries queries) {
       // It must not remove rows that the transaction never saw.
       dataset.requireNoneAdded(table.id(), workspace.versionRead(name), _ -> true);
     }
-    long rows = dataset.table(table.id()).liveRows();
+    long rows = workspace.visible(dataset.table(table.id())).liveRows();
     dataset.truncate(table.id());
     return new Effect.Dml(table.name(), 0, 0, rows);
   }

@@ -70,6 +70,11 @@ public final class StagedFiles implements AutoCloseable {
     files.addAll(writer.finish());
   }
 
+  /// Takes over files that were written elsewhere.
+  void add(List<DataFile> written) {
+    files.addAll(written);
+  }
+
   public List<DataFile> files() {
     return List.copyOf(files);
   }

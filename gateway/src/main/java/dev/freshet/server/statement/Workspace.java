@@ -39,6 +39,10 @@ final class Workspace {
     return dryRun;
   }
 
+  Segments segments() {
+    return segments;
+  }
+
   CatalogView view() {
     return pinned;
   }

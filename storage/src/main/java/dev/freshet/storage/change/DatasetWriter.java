@@ -31,7 +31,7 @@ public final class DatasetWriter implements AutoCloseable {
     this.catalog = catalog;
     this.segments = segments;
     this.name = name;
-    this.caches = new TableCaches(segments, folder);
+    this.caches = new TableCaches(segments, catalog.clock(), folder);
   }
 
   /// Applies requests that have passed [RowChecks], in order and in one commit, and gives the

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.freshet.storage.key.KeyIndex;
 import dev.freshet.storage.key.RecentKeys;
+import dev.freshet.storage.segment.ExpiredRows;
 import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.table.Entity;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -15,16 +17,18 @@ import java.util.function.Predicate;
 /// What an owner remembers about a dataset's tables, by their ids: key indexes and insert ids.
 final class TableCaches implements AutoCloseable {
   private final Segments segments;
+  private final InstantSource clock;
   private final Path folder;
   private final Map<String, KeyIndex> indexes = new HashMap<>();
   private final Map<String, RecentKeys> insertIds = new HashMap<>();
 
-  TableCaches(Segments segments, Path folder) {
+  TableCaches(Segments segments, InstantSource clock, Path folder) {
+    this.clock = clock;
     this.segments = segments;
     this.folder = folder;
   }
 
-  /// The table's index, caught up with it.
+  /// The table's index, caught up with it. It has no expired rows.
   KeyIndex index(Entity.Table table) {
     // Out of the map while it works, so that one which fails halfway is never used again.
     KeyIndex index = indexes.remove(table.id());
@@ -34,7 +38,7 @@ final class TableCaches implements AutoCloseable {
     }
     index = index == null ? new KeyIndex(segments, folder, table.layout()) : index;
     try {
-      index.catchUp(table);
+      index.catchUp(ExpiredRows.hide(segments, table, clock.instant()));
     } catch (RuntimeException | Error failure) {
       index.close();
       throw failure;

@@ -4,20 +4,26 @@ import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.catalog.Dataset;
 import dev.freshet.storage.catalog.Move;
 import dev.freshet.storage.catalog.SenderPosition;
+import dev.freshet.storage.catalog.Transaction;
 import dev.freshet.storage.segment.ExpiredRows;
 import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.HiddenColumns;
+import dev.freshet.storage.table.Layout;
+import dev.freshet.storage.table.Metadata;
+import dev.freshet.storage.table.Option;
 import dev.freshet.storage.table.Positions;
 import dev.freshet.storage.vector.Batch;
 import dev.freshet.storage.vector.LongVector;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -25,8 +31,29 @@ import java.util.stream.IntStream;
 
 /// Deletes the partitions and tombstones whose time has come. Each is found outside the
 /// transaction, which checks only that the reason still holds.
-record Expiry(Catalog catalog, Segments segments) {
+public record Expiry(Catalog catalog, Segments segments) {
   static final Duration TOMBSTONE_LIFE = Duration.ofDays(2);
+
+  /// Comes before a table is given this layout and metadata. If they change what expires, it
+  /// deletes what has expired so far, which readers would otherwise see again.
+  public static void settle(
+      Segments segments,
+      Transaction transaction,
+      String tableId,
+      Layout layout,
+      Metadata metadata) {
+    Entity.Table table = transaction.table(tableId);
+    Option life = Option.PARTITION_EXPIRATION_MILLIS;
+    if (table.metadata().option(life).equals(metadata.option(life))
+        && Objects.equals(table.layout().partitioning(), layout.partitioning())) {
+      return;
+    }
+    Map<DataFile, Positions> expired =
+        ExpiredRows.of(segments, table, Instant.ofEpochMilli(transaction.timeMillis()));
+    if (!expired.isEmpty()) {
+      transaction.delete(tableId, expired);
+    }
+  }
 
   void deletePartitions(Entity.Table table) {
     Map<DataFile, Positions> expired = ExpiredRows.of(segments, table, catalog.clock().instant());

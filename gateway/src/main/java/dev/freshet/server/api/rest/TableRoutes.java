@@ -29,7 +29,7 @@ final class TableRoutes {
   TableRoutes(Catalog catalog, Segments segments, JobService jobs) {
     this.catalog = catalog;
     this.segments = segments;
-    this.editor = new TableEditor(catalog, jobs);
+    this.editor = new TableEditor(catalog, segments, jobs);
   }
 
   Reply list(Call call) {

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /// Queries and copies that write to a table.
@@ -136,18 +137,51 @@ class DestinationTest extends WithNode {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"d", "e"})
-  void aCopyOfAKeyedTableIgnoresTheChangesThatItsSourceWould(String dataset) {
-    String source = "keyed_" + dataset;
-    node.run("CREATE TABLE d." + source + " (id INT64 PRIMARY KEY NOT ENFORCED, v STRING)");
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          d | true  | SELECT 1
+          e | true  | SELECT 1
+          e | true  | CREATE TABLE e.replica LIKE d.keyed
+          e | true  | CREATE TABLE e.replica (v STRING, id INT64 PRIMARY KEY NOT ENFORCED)
+          d | false | CREATE TABLE d.replica COPY d.keyed
+          e | false | CREATE TABLE e.replica COPY d.keyed
+          e | false | CREATE SNAPSHOT TABLE e.saved CLONE d.keyed; CREATE TABLE e.replica CLONE e.saved
+          """)
+  void aCopyOfAKeyedTableIgnoresTheChangesThatItsSourceWould(
+      String dataset, boolean byJob, String sql) {
+    String source = "keyed";
+    node.run("DROP TABLE IF EXISTS " + dataset + ".replica");
+    node.run(
+        "CREATE OR REPLACE TABLE d.keyed (id INT64 PRIMARY KEY NOT ENFORCED, v STRING NOT NULL)");
     change("d", source, "UPSERT", 1, "B");
     change("d", source, "DELETE", 2, "B");
-    assertThat(copy(dataset + ".replica", "", "d." + source)).isEqualTo("done");
+    node.run(sql);
+    if (byJob) {
+      assertThat(copy(dataset + ".replica", "", "d." + source)).isEqualTo("done");
+    }
 
     for (int id = 1; id <= 3; id++) {
       change(dataset, "replica", "UPSERT", id, "A");
     }
-    assertThat(rows(dataset + ".replica")).isEqualTo("1,B 3,A");
+    assertThat(rows("(SELECT id, v FROM " + dataset + ".replica)")).isEqualTo("1,B 3,A");
+  }
+
+  @Test
+  void aLargeResultMayHaveTheNamesOfHiddenColumns() {
+    JsonNode job =
+        jobs.query(
+            "SELECT n _PARTITIONTIME, -n _CHANGE_TYPE, 1 _CHANGE_SEQUENCE_NUMBER, 2"
+                + " _TOMBSTONE_TIME, 3 _TABLE_SUFFIX, 4 _ROW_ADDRESS FROM UNNEST(GENERATE_ARRAY(1,"
+                + " 70000)) n ORDER BY n",
+            "");
+    assertThat(cells(node.get(API + "queries/" + JobClient.id(job) + "?startIndex=69999").json()))
+        .containsExactly("70000", "-70000", "1", "2", "3", "4");
+    String stored = "_results." + job.at("/configuration/query/destinationTable/tableId").asText();
+    assertThat(
+            rows("(SELECT * FROM " + stored + " WHERE _PARTITIONTIME = 9 AND _TABLE_SUFFIX = 3)"))
+        .isEqualTo("9,-9,1,2,3,4");
   }
 
   @Test
