@@ -11,6 +11,7 @@ import dev.freshet.storage.location.Address;
 import dev.freshet.storage.spill.SpillSpace;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -62,6 +63,12 @@ final class ServerFlags {
 
   @Option(names = "--threads", paramLabel = "N", description = "Default: one for each core.")
   int threads = Runtime.getRuntime().availableProcessors();
+
+  @Option(
+      names = "--job-timeout",
+      paramLabel = "SECONDS",
+      description = "Stop a query or another job after this long. Default: ${DEFAULT-VALUE}.")
+  int jobTimeoutSeconds = (int) NodeOptions.USUAL_JOB_TIMEOUT.toSeconds();
 
   @Option(
       names = "--allow-origin",
@@ -145,6 +152,7 @@ final class ServerFlags {
   NodeOptions nodeOptions(StoreOptions chosenStore) {
     checkRange("--port", port, 0, MAX_PORT);
     checkRange("--threads", threads, 1, MAX_THREADS);
+    checkRange("--job-timeout", jobTimeoutSeconds, 1, Integer.MAX_VALUE);
     long heap = Runtime.getRuntime().maxMemory();
     if (memory != null && heap > memory) {
       throw FreshetException.invalid(
@@ -161,6 +169,7 @@ final class ServerFlags {
             allowedOrigins,
             cluster(),
             !noUpkeep)
+        .stoppingJobsAfter(Duration.ofSeconds(jobTimeoutSeconds))
         .allowing(bucket.locations(locations()));
   }
 

@@ -115,7 +115,8 @@ public final class Node {
             storage.owners(),
             new Mixer(runtime),
             runtime.membership(),
-            locations);
+            locations,
+            options.jobTimeout());
     var changes = new ChangeService(catalog, storage.owners());
     this.rest = new RestApi(catalog, segments, jobs, changes, options.store().uploadFolder());
     var grpc = new StorageApi(catalog, segments, changes, jobs.results());

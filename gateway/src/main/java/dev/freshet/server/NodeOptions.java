@@ -2,6 +2,7 @@ package dev.freshet.server;
 
 import dev.freshet.cluster.membership.ClusterOptions;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /// @param allowedOrigins the other sites whose pages may call this node
 /// @param cluster absent for a node alone
 /// @param upkeep whether it compacts and cleans up the datasets that it owns
+/// @param jobTimeout the longest that any job but a live query may run
 public record NodeOptions(
     StoreOptions store,
     String host,
@@ -24,7 +26,10 @@ public record NodeOptions(
     List<String> allowedOrigins,
     @Nullable ClusterOptions cluster,
     boolean upkeep,
-    LocationOptions locations) {
+    LocationOptions locations,
+    Duration jobTimeout) {
+  public static final Duration USUAL_JOB_TIMEOUT = Duration.ofHours(6);
+
   public NodeOptions {
     allowedOrigins = List.copyOf(allowedOrigins);
   }
@@ -50,7 +55,8 @@ public record NodeOptions(
         allowedOrigins,
         cluster,
         upkeep,
-        LocationOptions.NONE);
+        LocationOptions.NONE,
+        USUAL_JOB_TIMEOUT);
   }
 
   public NodeOptions allowing(LocationOptions others) {
@@ -64,6 +70,22 @@ public record NodeOptions(
         allowedOrigins,
         cluster,
         upkeep,
-        others);
+        others,
+        jobTimeout);
+  }
+
+  public NodeOptions stoppingJobsAfter(Duration timeout) {
+    return new NodeOptions(
+        store,
+        host,
+        port,
+        threads,
+        queryMemoryBytes,
+        spillFolder,
+        allowedOrigins,
+        cluster,
+        upkeep,
+        locations,
+        timeout);
   }
 }

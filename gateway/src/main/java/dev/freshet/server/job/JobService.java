@@ -16,8 +16,6 @@ import dev.freshet.server.statement.StatementRunner;
 import dev.freshet.server.statement.ViewBinder;
 import dev.freshet.shard.owner.OwnerClient;
 import dev.freshet.storage.catalog.Catalog;
-import dev.freshet.storage.error.FreshetException;
-import dev.freshet.storage.error.Reason;
 import dev.freshet.storage.location.Locations;
 import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.table.Entity;
@@ -35,7 +33,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +59,8 @@ public final class JobService implements AutoCloseable {
   private final RunningJobs running;
   private final StatementRunner runner;
   private final DatasetWatch watch;
-  private final Semaphore livePlaces = new Semaphore(MAX_LIVE_QUERIES);
+  private final Quota livePlaces =
+      new Quota("live queries", MAX_LIVE_QUERIES, MAX_LIVE_QUERIES / 2);
   private final FileJobs fileJobs;
   private final ExecutorService pool =
       Executors.newCachedThreadPool(
@@ -77,13 +75,14 @@ public final class JobService implements AutoCloseable {
       OwnerClient owners,
       Mixer mixer,
       Membership membership,
-      Locations locations) {
+      Locations locations,
+      Duration longestJob) {
     InstantSource clock = InstantSource.system();
     var packs = new ResultPacks(segments.store(), clock);
     history =
         new JobHistory(segments.store(), membership, HistoryBounds.USUAL, clock, packs::flush);
     results = new StoredResults(catalog, segments, packs, history::flushOthers, clock);
-    running = new RunningJobs(history);
+    running = new RunningJobs(history, longestJob);
     watch = new DatasetWatch(catalog, threads);
     fileJobs = new FileJobs(catalog, segments, mixer, results, locations);
     runner =
@@ -110,21 +109,17 @@ public final class JobService implements AutoCloseable {
         request,
         ticket ->
             Flowable.using(
-                    this::takeLivePlace,
+                    () -> takeLivePlace(ticket),
                     _ ->
                         new LiveQuery(runner, threads, watch, request, ticket.cancellation())
                             .start(),
-                    Semaphore::release)
+                    Quota.Place::release)
                 .onErrorResumeNext(failure -> Flowable.error(ticket.fail(failure))));
   }
 
-  private Semaphore takeLivePlace() {
-    if (!livePlaces.tryAcquire()) {
-      throw new FreshetException(
-          Reason.RATE_LIMIT_EXCEEDED,
-          "Exceeded rate limits: this node already has " + MAX_LIVE_QUERIES + " live queries");
-    }
-    return livePlaces;
+  private Quota.Place takeLivePlace(Ticket ticket) {
+    ticket.liftTimeLimit();
+    return livePlaces.take(ticket.begun().spec().user());
   }
 
   private Job streamed(JobRequest request, Function<Ticket, Flowable<JobEvent>> start) {

@@ -6,12 +6,12 @@ import dev.freshet.server.history.JobRecord;
 import dev.freshet.server.history.JobSpec;
 import dev.freshet.server.statement.Cancellation;
 import dev.freshet.storage.error.FreshetException;
-import dev.freshet.storage.error.Reason;
 import io.reactivex.rxjava3.disposables.Disposable;
 import io.reactivex.rxjava3.schedulers.Schedulers;
-import java.util.HashSet;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -20,9 +20,13 @@ import org.jspecify.annotations.Nullable;
 /// Admits this node's jobs, a bounded number at once, and enters each in the history.
 final class RunningJobs {
   private final JobHistory history;
-  private final Set<Cancellation> running = new HashSet<>();
+  private final long longestMs;
+  private final Quota quota =
+      new Quota("running jobs", JobService.MAX_RUNNING_JOBS, JobService.MAX_RUNNING_JOBS / 2);
+  private final Map<Cancellation, Quota.Place> running = new HashMap<>();
 
-  RunningJobs(JobHistory history) {
+  RunningJobs(JobHistory history, Duration longest) {
+    this.longestMs = longest.toMillis();
     this.history = history;
   }
 
@@ -30,7 +34,7 @@ final class RunningJobs {
   ///
   /// @param mayExist whether the id comes from a client
   Ticket admit(JobSpec spec, Cancellation cancellation, boolean mayExist) {
-    enter(cancellation);
+    enter(spec.user(), cancellation);
     try {
       Runnable cancel = () -> cancellation.request(Job.stopped("User requested cancellation"));
       if (spec.isDryRun()) {
@@ -54,21 +58,20 @@ final class RunningJobs {
     }
   }
 
-  private synchronized void enter(Cancellation job) {
-    if (running.size() >= JobService.MAX_RUNNING_JOBS) {
-      throw new FreshetException(
-          Reason.RATE_LIMIT_EXCEEDED,
-          "Exceeded rate limits: this node already runs " + JobService.MAX_RUNNING_JOBS + " jobs");
-    }
-    running.add(job);
+  private synchronized void enter(String user, Cancellation job) {
+    running.put(job, quota.take(user));
   }
 
   private synchronized boolean leave(Cancellation job) {
-    return running.remove(job);
+    Quota.Place place = running.remove(job);
+    if (place != null) {
+      place.release();
+    }
+    return place != null;
   }
 
   synchronized List<Cancellation> all() {
-    return List.copyOf(running);
+    return List.copyOf(running.keySet());
   }
 
   /// A job's place among them. Only its first ending counts.
@@ -84,13 +87,16 @@ final class RunningJobs {
       this.mayBeSentAgain = mayBeSentAgain;
       this.begun = begun;
       this.cancellation = cancellation;
-      long timeoutMs = begun.spec().configuration().path("jobTimeoutMs").asLong();
+      long askedMs = begun.spec().configuration().path("jobTimeoutMs").asLong();
+      long timeoutMs = askedMs == 0 ? longestMs : Math.min(askedMs, longestMs);
       Runnable timeOut =
           () -> cancellation.request(Job.stopped("Job timed out after " + timeoutMs + " ms"));
-      timer =
-          timeoutMs == 0
-              ? Disposable.empty()
-              : Schedulers.single().scheduleDirect(timeOut, timeoutMs, TimeUnit.MILLISECONDS);
+      timer = Schedulers.single().scheduleDirect(timeOut, timeoutMs, TimeUnit.MILLISECONDS);
+    }
+
+    /// For a job that is meant to run for good.
+    void liftTimeLimit() {
+      timer.dispose();
     }
 
     Cancellation cancellation() {

@@ -19,6 +19,11 @@ final class Activities implements AutoCloseable {
   private static final int KEYS = 5_000;
   private static final int CHANGES_A_REQUEST = 100;
 
+  /// The history of jobs grows to this bound, so long queries fill it before the run begins.
+  private static final int HISTORY_BYTES = 64 << 20;
+
+  private static final String LONG_COMMENT = "-- " + "x".repeat(200_000);
+
   /// Old versions go quickly, so that the store reaches its steady size early in the run.
   private static final String SET_UP =
       """
@@ -47,18 +52,21 @@ final class Activities implements AutoCloseable {
   Activities(Client freshet) throws IOException, InterruptedException {
     this.freshet = freshet;
     freshet.query(SET_UP);
+    for (int job = 0; job < HISTORY_BYTES / LONG_COMMENT.length(); job++) {
+      freshet.query("SELECT 1 " + LONG_COMMENT);
+    }
     socket = freshet.stream();
   }
 
   List<Activity> all() {
     return List.of(
-        new Activity("Lookup", 30, this::lookUp),
-        new Activity("Join", 5, this::join),
-        new Activity("REST job", 5, this::restJob),
-        new Activity("Changes", 4, _ -> change()),
+        new Activity("Lookup", 20, this::lookUp),
+        new Activity("Join", 3, this::join),
+        new Activity("REST job", 3, this::restJob),
+        new Activity("Changes", 3, _ -> change()),
         new Activity("Script", 1, this::script),
-        new Activity("Cancel", 2, _ -> cancel()),
-        new Activity("Drop", 3, this::drop));
+        new Activity("Cancel", 1, _ -> cancel()),
+        new Activity("Drop", 2, this::drop));
   }
 
   private void lookUp(int turn) throws IOException, InterruptedException {

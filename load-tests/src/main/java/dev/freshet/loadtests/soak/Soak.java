@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -25,6 +26,7 @@ import java.util.stream.Stream;
 /// Runs the [Activities] at their rates, and after each period reads what the idle server holds.
 public final class Soak {
   private static final int PERIODS = 12;
+  private static final int LARGEST_CLASSES = 25;
   private static final double MEBIBYTE = 1 << 20;
   private static final Duration SETTLING = Duration.ofSeconds(30);
   private static final Duration POLL = Duration.ofMillis(50);
@@ -67,6 +69,9 @@ public final class Soak {
       }
     }
     gauges.forEach(System.out::println);
+    if (!gauges.getFirst().isFlat()) {
+      heapHistogram().lines().limit(LARGEST_CLASSES).forEach(System.out::println);
+    }
     return gauges.stream().allMatch(Gauge::isFlat);
   }
 
@@ -79,9 +84,10 @@ public final class Soak {
     int turns = activity.turnsASecond() * periodSeconds;
     long gap = TimeUnit.SECONDS.toNanos(1) / activity.turnsASecond();
     long start = System.nanoTime();
+    var random = new Random(activity.name().hashCode() + period); // So that turns do not coincide.
     List<Double> millis = new ArrayList<>();
     for (int turn = 0; turn < turns; turn++) {
-      TimeUnit.NANOSECONDS.sleep(start + (turn * gap) - System.nanoTime());
+      TimeUnit.NANOSECONDS.sleep(start + (turn * gap) + random.nextLong(gap) - System.nanoTime());
       long begun = System.nanoTime();
       activity.turn().take((period * turns) + turn);
       millis.add((System.nanoTime() - begun) / 1e6);
@@ -110,14 +116,18 @@ public final class Soak {
     }
   }
 
-  /// The histogram collects garbage first, and ends with the total.
   private long liveHeapBytes() throws IOException, InterruptedException {
+    String histogram = heapHistogram();
+    return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1));
+  }
+
+  /// It collects garbage first, and ends with the total.
+  private String heapHistogram() throws IOException, InterruptedException {
     String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
     String pid = Long.toString(server.process().pid());
     try (Command histogram = Command.program(List.of(jcmd, pid, "GC.class_histogram"))) {
       histogram.awaitSuccess();
-      String output = histogram.output().strip();
-      return Long.parseLong(output.substring(output.lastIndexOf(' ') + 1));
+      return histogram.output().strip();
     }
   }
 

@@ -7,6 +7,7 @@ import dev.freshet.server.api.http.RequestLimit;
 import dev.freshet.server.job.Failures;
 import dev.freshet.server.job.Job;
 import dev.freshet.server.job.JobService;
+import dev.freshet.server.job.Quota;
 import dev.freshet.server.json.JsonFields;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
@@ -31,20 +32,25 @@ final class SocketSession {
   private static final Duration PING_INTERVAL = Duration.ofSeconds(20);
   private static final short POLICY_VIOLATION = 1008;
   private static final short MESSAGE_TOO_BIG = 1009;
+  private static final short TRY_AGAIN_LATER = 1013;
 
   private final Context eventLoop;
   private final ServerWebSocket socket;
   private final JobService jobs;
+  private final Quota sockets;
   private final User user;
   private final LinkedHashMap<String, QueryStream> queries = new LinkedHashMap<>();
+  private Quota.@Nullable Place place;
   private int unreadRefusals;
   private boolean closed;
 
-  SocketSession(Context eventLoop, ServerWebSocket socket, JobService jobs, User user) {
+  SocketSession(
+      Context eventLoop, ServerWebSocket socket, JobService jobs, Quota sockets, User user) {
     this.user = user;
     this.eventLoop = eventLoop;
     this.socket = socket;
     this.jobs = jobs;
+    this.sockets = sockets;
   }
 
   void open() {
@@ -57,8 +63,27 @@ final class SocketSession {
     socket.closeHandler(
         _ -> {
           eventLoop.owner().cancelTimer(pings);
+          releasePlace();
           abandonQueries();
         });
+    countAs(user);
+  }
+
+  /// Counts the socket as one of a user's. A browser sees no refusal of the upgrade, but a frame.
+  private void countAs(User holder) {
+    releasePlace();
+    try {
+      place = sockets.take(holder.name());
+    } catch (FreshetException refusal) {
+      refuse(null, refusal);
+      close(TRY_AGAIN_LATER, "Too many sockets");
+    }
+  }
+
+  private void releasePlace() {
+    if (place != null) {
+      place.release();
+    }
   }
 
   private void receive(String text) {
