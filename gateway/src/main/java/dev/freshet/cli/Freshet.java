@@ -1,6 +1,7 @@
 package dev.freshet.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.freshet.cli.display.Screen;
 import dev.freshet.cli.display.TerminalText;
@@ -10,6 +11,8 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.io.PrintWriter;
+import java.util.List;
+import java.util.Map;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -21,6 +24,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /// The entry point, and the streams that every command uses.
 @Command(
     name = "freshet",
+    footer = {
+      "",
+      "Each flag is also a variable: --spill-dir is FRESHET_SPILL_DIR.",
+      "After installing Freshet or another JDK, `freshet prepare` makes starts faster."
+    },
     description = "A self-hosted, BigQuery-compatible warehouse whose answers stream.")
 public final class Freshet {
   /// What a shell reports for a command that Ctrl-C ended.
@@ -32,6 +40,9 @@ public final class Freshet {
       scope = ScopeType.INHERIT,
       description = "Show this help.")
   boolean help;
+
+  @Option(names = "--version", versionHelp = true, description = "Show the version.")
+  boolean version;
 
   final InputStream in;
   final Screen out;
@@ -46,7 +57,7 @@ public final class Freshet {
   public static void main(String[] arguments) {
     Screen out = Screen.ofOutput(writer(FileDescriptor.out));
     Screen err = Screen.ofErrors(writer(FileDescriptor.err));
-    System.exit(new Freshet(System.in, out, err).run(arguments));
+    System.exit(new Freshet(System.in, out, err).run(System.getenv(), arguments));
   }
 
   /// Unlike a writer over `System.out`, this one can tell that its pipe has closed.
@@ -55,30 +66,53 @@ public final class Freshet {
   }
 
   /// Runs a command, and gives its exit status.
-  int run(String... arguments) {
+  int run(Map<String, String> environment, String... arguments) {
     try {
-      return new CommandLine(this)
-          .addSubcommand(new DemoCommand(this))
-          .addSubcommand(new ServeCommand(this))
-          .addSubcommand(new QueryCommand(this))
-          .addSubcommand(new LoadCommand(this))
-          .addSubcommand(new ReplicateCommand(this))
-          .setOut(out.writer())
+      CommandLine root = new CommandLine(this);
+      root.getCommandSpec().version("Freshet " + version());
+      commandsFor(arguments).forEach(root::addSubcommand);
+      FlagVariables variables = new FlagVariables(environment);
+      return root.setOut(out.writer())
           .setErr(err.writer())
           .setExpandAtFiles(false)
           .setCaseInsensitiveEnumValuesAllowed(true)
-          .setParameterExceptionHandler((mistake, _) -> reportUsage(mistake))
+          .setParameterExceptionHandler((mistake, _) -> reportUsage(mistake, variables))
           .setExecutionExceptionHandler((failure, _, _) -> report(failure))
-          .execute(arguments);
+          .execute(variables.addTo(root, arguments));
     } finally {
       out.writer().flush();
       err.writer().flush();
     }
   }
 
-  private int reportUsage(ParameterException mistake) {
+  /// Reading a command's flags is much of a client's time, so one that is named comes alone.
+  private List<Object> commandsFor(String... arguments) {
+    List<Object> all =
+        List.of(
+            new DemoCommand(this),
+            new ServeCommand(this),
+            new QueryCommand(this),
+            new LoadCommand(this),
+            new ReplicateCommand(this));
+    String first = arguments.length == 0 ? "" : arguments[0];
+    return all.stream()
+        .filter(command -> command.getClass().getAnnotation(Command.class).name().equals(first))
+        .findAny()
+        .map(List::of)
+        .orElse(all);
+  }
+
+  private static String version() {
+    return requireNonNullElse(Freshet.class.getPackage().getImplementationVersion(), "unpackaged");
+  }
+
+  private int reportUsage(ParameterException mistake, FlagVariables variables) {
     CommandLine command = mistake.getCommandLine();
     err.println(TerminalText.lines(String.valueOf(mistake.getMessage())));
+    String variable = variables.sourceOf(mistake.getArgSpec());
+    if (variable != null) {
+      err.println("That value is from the variable " + variable + ".");
+    }
     UnmatchedArgumentException.printSuggestions(mistake, err.writer());
     if (command.getSubcommands().isEmpty()) {
       err.println("See `" + command.getCommandSpec().qualifiedName() + " --help`.");

@@ -154,12 +154,15 @@ final class ReplicateCommand implements Callable<Integer> {
 
   @Mixin ClientFlags flags = new ClientFlags();
 
+  @Mixin LogFlags log = new LogFlags();
+
   ReplicateCommand(Freshet freshet) {
     this.freshet = freshet;
   }
 
   @Override
   public Integer call() {
+    log.apply();
     if (name != null && !name.matches("[A-Za-z0-9_-]{1," + MAX_NAME + "}")) {
       throw FreshetException.invalid(
           "--name takes up to " + MAX_NAME + " letters, digits, _ and -");

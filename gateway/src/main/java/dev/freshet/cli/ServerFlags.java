@@ -1,9 +1,5 @@
 package dev.freshet.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.freshet.cluster.membership.ClusterOptions;
-import dev.freshet.cluster.membership.Role;
 import dev.freshet.server.NodeOptions;
 import dev.freshet.server.StoreOptions;
 import dev.freshet.storage.error.FreshetException;
@@ -23,7 +19,6 @@ import picocli.CommandLine.Option;
 /// The flags of `serve`, which `demo` takes too.
 final class ServerFlags {
   private static final Pattern URL = Pattern.compile("(\\w\\w+):/.*");
-  private static final int DEFAULT_CLUSTER_PORT = 5701;
   private static final int MAX_PORT = 65_535;
   private static final int MAX_THREADS = 1024;
 
@@ -88,24 +83,9 @@ final class ServerFlags {
   @Option(names = "--init", paramLabel = "FILE.sql", description = "Run this script at the start.")
   @Nullable Path init;
 
-  @Option(
-      names = "--cluster-port",
-      paramLabel = "PORT",
-      description = "Be part of a cluster, on this port. Default with --join: 5701.")
-  @Nullable Integer clusterPort;
+  @Mixin LogFlags log = new LogFlags();
 
-  @Option(
-      names = "--join",
-      paramLabel = "HOST:PORT",
-      split = ",",
-      description = "The cluster ports of other nodes, which use the same store.")
-  List<String> join = new ArrayList<>();
-
-  @Option(
-      names = "--role",
-      paramLabel = "all|gateway|worker",
-      description = "What this node does in a cluster. Default: all.")
-  Role role = Role.ALL;
+  @Mixin ClusterFlags cluster = new ClusterFlags();
 
   @Mixin BucketFlags bucket = new BucketFlags();
 
@@ -144,13 +124,13 @@ final class ServerFlags {
   }
 
   void requireGateway(String what) {
-    if (!role.servesClients()) {
+    if (!cluster.role.servesClients()) {
       throw FreshetException.invalid(what + " runs SQL, which a node with --role worker cannot");
     }
   }
 
   NodeOptions nodeOptions(StoreOptions chosenStore) {
-    checkRange("--port", port, 0, MAX_PORT);
+    checkPort("--port", port);
     checkRange("--threads", threads, 1, MAX_THREADS);
     checkRange("--job-timeout", jobTimeoutSeconds, 1, Integer.MAX_VALUE);
     long heap = Runtime.getRuntime().maxMemory();
@@ -167,7 +147,7 @@ final class ServerFlags {
             queryBytes,
             spillFolder,
             allowedOrigins,
-            cluster(),
+            cluster.options(host, threads),
             !noUpkeep)
         .stoppingJobsAfter(Duration.ofSeconds(jobTimeoutSeconds))
         .allowing(bucket.locations(locations()));
@@ -181,16 +161,9 @@ final class ServerFlags {
         .toList();
   }
 
-  private @Nullable ClusterOptions cluster() {
-    if (clusterPort == null && join.isEmpty()) {
-      if (role != Role.ALL) {
-        throw FreshetException.invalid("--role needs a cluster: give --cluster-port and --join");
-      }
-      return null;
-    }
-    int ownPort = requireNonNullElse(clusterPort, DEFAULT_CLUSTER_PORT);
-    checkRange("--cluster-port", ownPort, 0, MAX_PORT);
-    return new ClusterOptions(host, ownPort, join, role, threads);
+  static int checkPort(String flag, int port) {
+    checkRange(flag, port, 0, MAX_PORT);
+    return port;
   }
 
   private static void checkRange(String flag, int value, int least, int most) {

@@ -26,6 +26,7 @@ final class Serving {
   /// @param onReady runs once the node serves; a signal does not wait for it
   static void run(ServerFlags flags, @Nullable Path defaultStore, Consumer<Node> onReady)
       throws IOException {
+    flags.log.apply();
     StoreOptions store = flags.storeOr(defaultStore);
     String init = flags.initScript();
     try (TemporaryFolder temporary = new TemporaryFolder()) {

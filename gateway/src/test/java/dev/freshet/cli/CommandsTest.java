@@ -16,6 +16,7 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -56,6 +57,10 @@ class CommandsTest {
   }
 
   private static Outcome run(String input, String... arguments) {
+    return run(Map.of(), input, arguments);
+  }
+
+  private static Outcome run(Map<String, String> environment, String input, String... arguments) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     Freshet freshet =
@@ -63,7 +68,7 @@ class CommandsTest {
             new ByteArrayInputStream(input.getBytes(UTF_8)),
             new Screen(new PrintWriter(out), () -> 0),
             new Screen(new PrintWriter(err), () -> 0));
-    return new Outcome(freshet.run(arguments), out.toString(), err.toString());
+    return new Outcome(freshet.run(environment, arguments), out.toString(), err.toString());
   }
 
   private static Outcome client(String... arguments) {
@@ -157,6 +162,9 @@ class CommandsTest {
           serve --store x --ephemeral      | 1 | cannot be used together
           serve --port 70000               | 1 | --port must be from 0 to 65535
           serve --role worker              | 1 | --role needs a cluster
+          serve --bus-port 5801            | 1 | --bus flag needs a cluster
+          serve --join x:1 --bus-key k     | 1 | all of --bus-cert, --bus-key and --bus-ca
+          serve --join x:1 --cluster-host 0.0.0.0 | 1 | accept that with --no-bus-tls
           serve --init missing.sql         | 1 | Cannot read missing.sql: no such file
           serve --memory lots              | 2 | not a size such as
           serve --memory 64M               | 2 | too little
@@ -171,6 +179,15 @@ class CommandsTest {
     Outcome outcome = run("", arguments.split(" "));
     assertThat(outcome.err()).contains(message);
     assertThat(outcome.status()).isEqualTo(status);
+  }
+
+  @Test
+  void takesFlagsFromTheEnvironmentUnlessTheyAreGiven() {
+    var environment = Map.of("FRESHET_URL", node.address().toString(), "FRESHET_FORMAT", "csv");
+    assertThat(run(environment, "", "query", "SELECT 1 a").out().lines()).containsExactly("a", "1");
+    assertThat(run(environment, "", "query", "--format=json", "SELECT 1 a").out()).startsWith("[");
+    assertThat(run(Map.of("FRESHET_PORT", "tcp://x"), "", "serve").err())
+        .contains("is not an int", "from the variable FRESHET_PORT");
   }
 
   @Test

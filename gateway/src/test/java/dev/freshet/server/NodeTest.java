@@ -83,7 +83,7 @@ class NodeTest extends WithNode {
     assertThat(asset.headers().get("Content-Security-Policy")).startsWith("default-src 'self';");
     assertThat(asset.headers().get("X-Content-Type-Options")).isEqualTo("nosniff");
     for (String path :
-        List.of("../../simplelogger.properties", "..%2F..%2Fsimplelogger.properties")) {
+        List.of("../../dev/freshet/cli/demo.sql", "..%2F..%2Fdev/freshet/cli/demo.sql")) {
       assertThat(node.get("/assets/" + path).status()).isEqualTo(404);
     }
   }

@@ -61,8 +61,11 @@ public final class HazelcastMembership implements Membership {
   /// Joins the cluster of the first node in `options` that answers, or starts one if none does.
   public static Future<Membership> start(ClusterOptions options) {
     String address;
+    VertxOptions vertxOptions = EventLoops.serving(options.threads());
     try {
-      address = listeningAddress(options);
+      address = listeningAddress(options.host(), options.port());
+      listeningAddress(options.host(), options.bus().port());
+      options.bus().applyTo(vertxOptions.getEventBusOptions(), address);
     } catch (FreshetException e) {
       return Future.failedFuture(e);
     }
@@ -73,11 +76,10 @@ public final class HazelcastMembership implements Membership {
         .setAttribute(ROLE, options.role().name())
         .setAttribute(THREADS, Integer.toString(options.threads()));
     HazelcastClusterManager manager = new HazelcastClusterManager(config);
-    VertxOptions vertxOptions = EventLoops.serving(options.threads());
-    vertxOptions.getEventBusOptions().setHost(address).setClusterPublicHost(address);
     return EventLoops.builder(vertxOptions)
         .withClusterManager(manager)
         .buildClustered()
+        .map(HazelcastMembership::refuseJavaObjects)
         .compose(
             vertx ->
                 vertx
@@ -87,20 +89,25 @@ public final class HazelcastMembership implements Membership {
                     .onFailure(_ -> vertx.close().onFailure(e -> LOG.warn("Cannot close", e))));
   }
 
+  /// A body is decoded only once a consumer asks for it, and there is none yet.
+  private static Vertx refuseJavaObjects(Vertx vertx) {
+    vertx.eventBus().serializableChecker(_ -> false).clusterSerializableChecker(_ -> false);
+    return vertx;
+  }
+
   /// Tries the port first, because Hazelcast's own failure is long and does not name the cause.
-  private static String listeningAddress(ClusterOptions options) {
+  private static String listeningAddress(String host, int port) {
     try {
-      InetAddress address = InetAddress.getByName(options.host());
+      InetAddress address = InetAddress.getByName(host);
       if (address.isAnyLocalAddress()) {
         throw FreshetException.invalid(
-            "A clustered node needs a host that other nodes can reach, not " + options.host());
+            "Other nodes cannot reach this one at " + host + ": give --cluster-host its address");
       }
-      new ServerSocket(options.port(), 1, address).close();
+      new ServerSocket(port, 1, address).close();
       return address.getHostAddress();
     } catch (IOException e) {
       throw FreshetException.invalid(
-          "Cannot listen for the cluster on %s:%d: %s"
-              .formatted(options.host(), options.port(), e.getMessage()));
+          "Cannot listen for the cluster on %s:%d: %s".formatted(host, port, e.getMessage()));
     }
   }
 

@@ -31,6 +31,7 @@ final class HazelcastSettings {
     Config config = new Config().setClusterName("freshet");
     PROPERTIES.forEach(config::setProperty);
     config.getMetricsConfig().setEnabled(false);
+    PlainValues.replaceJavaSerialization(config.getSerializationConfig());
 
     // Several nodes may be lost at once, and the survivors must still find each other.
     config.getMapConfig("default").setBackupCount(MapConfig.MAX_BACKUP_COUNT);

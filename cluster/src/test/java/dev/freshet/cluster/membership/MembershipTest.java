@@ -127,7 +127,7 @@ class MembershipTest {
     return HazelcastMembership.start(new ClusterOptions(HOST, port, others, role, threads));
   }
 
-  private static int freePort() throws IOException {
+  static int freePort() throws IOException {
     try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();
     }
