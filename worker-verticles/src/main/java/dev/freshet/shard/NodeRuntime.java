@@ -78,7 +78,7 @@ public final class NodeRuntime {
                     .map(
                         exchanges ->
                             new NodeRuntime(membership, segments, memory, spill, exchanges))
-                    .compose(node -> node.reports.listen(node::route).map(node))
+                    .compose(node -> node.reports.listenOnAnyThread(node::route).map(node))
                     .onComplete(listening))
         .compose(_ -> listening.future())
         .compose(node -> node.deployShard().compose(_ -> membership.announce()).map(node));
@@ -103,7 +103,7 @@ public final class NodeRuntime {
     }
   }
 
-  /// Hands a query's reports to `mixer`, on an event loop, until [#removeMixer].
+  /// Hands a query's reports to `mixer`, on any thread, until [#removeMixer].
   public void addMixer(String query, Consumer<Report> mixer) {
     mixers.put(query, mixer);
     enter(query);

@@ -19,8 +19,14 @@ import java.util.stream.IntStream;
 ///
 /// @param mixer the id of the gateway's node
 /// @param rerunsSplits whether there may be a [#rerunnableStage]
+/// @param brief whether the work is too little to share among a shard's threads
 public record Topology(
-    String query, QueryPlan plan, String mixer, List<Member> shards, boolean rerunsSplits) {
+    String query,
+    QueryPlan plan,
+    String mixer,
+    List<Member> shards,
+    boolean rerunsSplits,
+    boolean brief) {
   /// The lanes of a stage, as ends of `exchange`, node by node.
   List<Endpoint> lanes(Stage stage, int exchange) {
     List<Endpoint> lanes = new ArrayList<>();
@@ -33,14 +39,22 @@ public record Topology(
   }
 
   public int laneCount(Stage stage, String node) {
-    int index = shardIds().indexOf(node);
+    int index = indexOf(node);
     return switch (stage.placement()) {
-      case EVERY_SHARD -> index < 0 ? 0 : shards.get(index).threads();
+      case EVERY_SHARD -> index < 0 ? 0 : brief ? 1 : shards.get(index).threads();
       // The gateway's own shard if it has one, which saves the rows a trip.
-      case ONE_SHARD -> index == Math.max(shardIds().indexOf(mixer), 0) ? 1 : 0;
+      case ONE_SHARD -> index == Math.max(indexOf(mixer), 0) ? 1 : 0;
       case RELAY -> index % span(stage) == 0 ? 1 : 0;
       case MIXER -> node.equals(mixer) ? 1 : 0;
     };
+  }
+
+  private int indexOf(String node) {
+    int index = shards.size() - 1;
+    while (index >= 0 && !shards.get(index).id().equals(node)) {
+      index--;
+    }
+    return index;
   }
 
   private List<String> shardIds() {
@@ -64,7 +78,7 @@ public record Topology(
     List<Endpoint> all =
         lanes(reader, exchange).stream().filter(lane -> !isBuild || lane.lane() == 0).toList();
     if (reader.placement() == Placement.RELAY) {
-      return List.of(all.get(shardIds().indexOf(sender.node()) / span(reader)));
+      return List.of(all.get(indexOf(sender.node()) / span(reader)));
     }
     return switch (plan.exchanges().get(exchange).distribution()) {
       case HASH, RANGE, BROADCAST -> all;

@@ -102,7 +102,7 @@ class ShardVerticleTest {
             List.of(new Exchange(0, Exchange.Distribution.ANY, List.of(), false)),
             Environment.of(ZoneOffset.UTC, Instant.EPOCH),
             Settings.DEFAULT);
-    return new Topology(QUERY, plan, self, node.membership().members(), true);
+    return new Topology(QUERY, plan, self, node.membership().members(), true, false);
   }
 
   /// Sends an order as a mixer on another node would: through its wire form.

@@ -11,6 +11,7 @@ import io.vertx.core.eventbus.EventBus;
 import io.vertx.core.eventbus.MessageCodec;
 import io.vertx.core.eventbus.MessageProducer;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /// One kind of message, sent to a node by its id. Messages to a node arrive in the order sent.
 ///
@@ -33,6 +34,8 @@ public final class Channel<M> {
 
   /// The clustered bus keeps the order only of what one context sends.
   private final Context sender;
+
+  private volatile @Nullable Consumer<M> direct;
 
   /// Makes the node's only channel of this name. Call it from an event loop.
   public Channel(Membership membership, String name, Class<M> type, Wire<M> wire) {
@@ -62,8 +65,20 @@ public final class Channel<M> {
         .completion();
   }
 
+  /// The same for a listener that is thread-safe and never blocks. It hears what this node sends on
+  /// the sender's own thread, which saves waking another.
+  public Future<Void> listenOnAnyThread(Consumer<M> listener) {
+    direct = listener;
+    return listen(listener);
+  }
+
   /// Sends a message. `onFailure` hears if it could not leave; silence does not mean it arrived.
   public void send(String node, M message, Consumer<FreshetException> onFailure) {
+    Consumer<M> listener = direct;
+    if (listener != null && node.equals(self())) {
+      listener.accept(message);
+      return;
+    }
     Consumer<Throwable> report =
         cause ->
             onFailure.accept(

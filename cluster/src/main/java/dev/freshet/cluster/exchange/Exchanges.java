@@ -35,7 +35,7 @@ public final class Exchanges {
   /// Starts listening on the caller's event loop.
   public static Future<Exchanges> start(Membership membership) {
     Exchanges exchanges = new Exchanges(membership);
-    return exchanges.channel.listen(exchanges::deliver).map(exchanges);
+    return exchanges.channel.listenOnAnyThread(exchanges::deliver).map(exchanges);
   }
 
   /// Opens a receiving end. It must be open before any of its `senders` starts.

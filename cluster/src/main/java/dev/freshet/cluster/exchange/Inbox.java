@@ -15,7 +15,8 @@ import java.util.Map;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
-/// The receiving end of an exchange. The event loop fills it, and one task drains it.
+/// The receiving end of an exchange. Local senders and the event loop fill it, and one task drains
+/// it.
 ///
 /// Parcels beyond its share of memory wait for that task to [#spill] them. They earn no credit
 /// until then, so the event loop never touches the disk and a window bounds what they take.

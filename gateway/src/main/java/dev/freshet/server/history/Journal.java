@@ -33,7 +33,10 @@ final class Journal {
   private static final Envelope FORMAT = new Envelope("FJOB", 1);
   private static final String FOLDER = "jobs/records/";
   private static final Pattern KEY = Pattern.compile(FOLDER + "(\\d{1,18})-.*\\.(small|full)");
-  private static final int FULL_BYTES = 1 << 20;
+
+  /// Merging parses every record again, which a busy gateway's files should be spared.
+  private static final int FULL_BYTES = 256 << 10;
+
   private static final int MAX_LISTINGS = 4;
 
   private final BlobStore store;

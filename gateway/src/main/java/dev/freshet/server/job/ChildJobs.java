@@ -134,6 +134,9 @@ final class ChildJobs {
   /// The statement that is still running gave the script its result, or its failure.
   private synchronized void close(JobRecord.Ending script) {
     closed = true;
+    if (begun == 0) {
+      return; // It was a lone statement.
+    }
     end(
         new JobRecord.Ending(
             script.millis(), statistics, script.result(), script.streamed(), script.failure()));

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.freshet.server.mixer.StageStats;
 import java.util.List;
-import java.util.Locale;
 
 /// Writes a job's stages as BigQuery's `queryPlan`, a list of `ExplainQueryStage`.
 final class QueryPlanResource {
@@ -16,7 +15,7 @@ final class QueryPlanResource {
       List<Integer> inputs = stats.stageInputs().get(stage.stage());
       boolean isLast = stage.stage() == stats.stages().size() - 1;
       String kind = isLast ? "Output" : (inputs.isEmpty() ? "Input" : "Compute");
-      json.put("name", String.format(Locale.ROOT, "S%02d: %s", stage.stage(), kind))
+      json.put("name", (stage.stage() < 10 ? "S0" : "S") + stage.stage() + ": " + kind)
           .put("id", Integer.toString(stage.stage()))
           .put("status", "COMPLETE");
       if (!inputs.isEmpty()) {

@@ -146,8 +146,14 @@ public final class Mixer {
             query.plan(),
             self,
             needsShards(query) ? shards : List.of(),
-            rerunsSplits);
-    QueryRun run = new QueryRun(node, topology, query.splits(), reporting);
+            rerunsSplits,
+            query.isBrief());
+    QueryRun run =
+        new QueryRun(
+            node,
+            topology,
+            query.splits(),
+            topology.brief() ? reporting.ofBriefQuery() : reporting);
     runs.add(run);
     return run;
   }

@@ -17,6 +17,12 @@ public record Reporting(
     this(progress, partials, interval, seed, null);
   }
 
+  /// The exact rows of a brief query would come on the heels of any report, so it makes none,
+  /// unless the client wants all that there can be.
+  Reporting ofBriefQuery() {
+    return interval.isZero() ? this : new Reporting(false, false, interval, seed, kept);
+  }
+
   public Reporting keeping(KeptStates states) {
     return new Reporting(progress, partials, interval, seed, states);
   }

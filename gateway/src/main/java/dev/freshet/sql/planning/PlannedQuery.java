@@ -1,10 +1,13 @@
 package dev.freshet.sql.planning;
 
 import dev.freshet.engine.plan.QueryPlan;
+import dev.freshet.engine.plan.Settings;
 import dev.freshet.engine.plan.Split;
 import dev.freshet.engine.plan.Stage;
+import dev.freshet.engine.plan.Step;
 import dev.freshet.sql.planning.stage.StageOutline;
 import dev.freshet.sql.relation.Lists;
+import dev.freshet.storage.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +24,8 @@ public record PlannedQuery(
     int partitionsScanned,
     int partitionsTotal,
     List<StageOutline> outlines) {
+  /// Setting up a lane costs about as much as scanning this many rows.
+  private static final long MAX_BRIEF_ROWS = 4L * Batch.ROWS;
 
   public PlannedQuery(
       QueryPlan plan,
@@ -29,6 +34,26 @@ public record PlannedQuery(
       int partitionsScanned,
       int partitionsTotal) {
     this(plan, splits, bytesProcessed, partitionsScanned, partitionsTotal, List.of());
+  }
+
+  /// Whether it reads few rows, has no step that could make more of them, and is not asked to
+  /// shuffle or broadcast regardless.
+  public boolean isBrief() {
+    long rows = 0;
+    for (Stage stage : plan.stages()) {
+      for (Step step : stage.steps()) {
+        if (step instanceof Step.Join || step instanceof Step.Unnest) {
+          return false;
+        }
+      }
+      for (Split split : splits.getOrDefault(stage.id(), List.of())) {
+        if (!(split instanceof Split.OfSegment segment)) {
+          return false;
+        }
+        rows += segment.split().rows();
+      }
+    }
+    return rows <= MAX_BRIEF_ROWS && plan.settings().joins() == Settings.Joins.AUTO;
   }
 
   /// For each stage, the ids of those that feed it.

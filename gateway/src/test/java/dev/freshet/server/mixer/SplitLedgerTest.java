@@ -50,7 +50,7 @@ class SplitLedgerTest {
             Settings.DEFAULT);
     DataFile file = new DataFile("file", splits, 0);
     return new SplitDealer(
-        new Topology("query", plan, "gateway", shards, true),
+        new Topology("query", plan, "gateway", shards, true, false),
         SCAN,
         IntStream.range(0, splits)
             .<Split>mapToObj(group -> new Split.OfSegment(new SegmentSplit(file, group, 1)))

@@ -68,6 +68,17 @@ class StagesTest {
   }
 
   @Test
+  void aQueryIsBriefOnlyIfItReadsFewRowsAndCannotMultiplyThem() {
+    assertThat(warehouse.plan("SELECT kind, COUNT(*) FROM items GROUP BY 1", 1).isBrief()).isTrue();
+    assertThat(
+            List.of(
+                "SELECT SUM(units) FROM sales",
+                "SELECT SUM(a.shop * b.shop) FROM shops a, shops b",
+                "SELECT SUM(n) FROM shops, UNNEST(GENERATE_ARRAY(0, shop)) n"))
+        .noneMatch(sql -> warehouse.plan(sql, 1).isBrief());
+  }
+
+  @Test
   void theLargestTableProbesHoweverTheQueryIsWritten() {
     String sql =
         "SELECT COUNT(*) FROM items, shops, sales"

@@ -1,5 +1,6 @@
 package dev.freshet.loadtests.changes;
 
+import dev.freshet.loadtests.benchmark.Figures;
 import dev.freshet.loadtests.client.Client;
 import dev.freshet.loadtests.process.Server;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package dev.freshet.loadtests.changes;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.freshet.loadtests.benchmark.Figures;
 import dev.freshet.loadtests.client.Client;
 import dev.freshet.loadtests.client.Result;
 import java.io.IOException;

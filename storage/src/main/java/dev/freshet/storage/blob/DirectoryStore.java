@@ -12,6 +12,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -84,7 +85,8 @@ public final class DirectoryStore implements BlobStore {
   @Override
   public Optional<byte[]> read(String key) {
     try {
-      return Optional.of(Files.readAllBytes(path(key)));
+      Path file = path(key);
+      return isAbsent(file) ? Optional.empty() : Optional.of(Files.readAllBytes(file));
     } catch (NoSuchFileException _) {
       return Optional.empty();
     } catch (IOException e) {
@@ -160,7 +162,17 @@ public final class DirectoryStore implements BlobStore {
     }
   }
 
+  /// Every query probes for a log entry and a floor that are seldom there, and an exception costs
+  /// far more than the system call. Unlike `Files.exists`, this takes no other failure for absence.
+  private static boolean isAbsent(Path path) throws IOException {
+    return path.getFileSystem().provider().readAttributesIfExists(path, BasicFileAttributes.class)
+        == null;
+  }
+
   private static List<Path> children(Path folder) throws IOException {
+    if (isAbsent(folder)) {
+      return List.of();
+    }
     try (Stream<Path> children = Files.list(folder)) {
       return children.toList();
     } catch (NoSuchFileException _) {

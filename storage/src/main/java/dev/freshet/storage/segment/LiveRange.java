@@ -51,12 +51,7 @@ public record LiveRange(
     return segment.rows(range) - deleted.count(firstRow(), endRow());
   }
 
-  /// BigQuery's size for the live rows, on the assumption that the deleted ones were of usual size.
   public long logicalBytes(Collection<TableColumn> columns) {
-    long bytes = 0;
-    for (TableColumn column : columns) {
-      bytes += segment.statistics(column).logicalBytes()[range];
-    }
-    return bytes * liveRows() / segment.rows(range);
+    return segment.logicalBytes(range, columns, liveRows());
   }
 }

@@ -14,6 +14,7 @@ import dev.freshet.storage.vector.Selection;
 import dev.freshet.storage.vector.StructVector;
 import dev.freshet.storage.vector.Vector;
 import java.nio.ByteBuffer;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -95,6 +96,15 @@ public final class Segment {
 
   public ColumnStatistics statistics(TableColumn column) {
     return index(column).statistics();
+  }
+
+  /// BigQuery's size for a range's live rows, on the assumption that the rest were of usual size.
+  long logicalBytes(int range, Collection<TableColumn> wanted, int liveRows) {
+    long bytes = 0;
+    for (TableColumn column : wanted) {
+      bytes += statistics(column).logicalBytes()[range];
+    }
+    return bytes * liveRows / rows(range);
   }
 
   public ColumnTotals totals(TableColumn column) {

@@ -7,6 +7,7 @@ import dev.freshet.storage.blob.Blob;
 import dev.freshet.storage.blob.BlobStore;
 import dev.freshet.storage.blob.DiskCache;
 import dev.freshet.storage.table.DataFile;
+import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.TableColumn;
 import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
@@ -29,6 +30,8 @@ public final class Segments {
 
   private static final long MAX_UNION_BYTES = 16 << 20;
   private static final int USUAL_FILES_IN_UNION = 16;
+  private static final int MAX_COUNTED_FILES = 32 * 1024;
+  private static final int MAX_INDEXED_RANGES = 128 * 1024;
 
   private final BlobStore store;
   private final boolean distant;
@@ -40,6 +43,20 @@ public final class Segments {
           .weigher(
               (ColumnInFiles column, byte[] union) ->
                   union.length + Long.BYTES * column.files().size())
+          .build();
+
+  private final Cache<ColumnInFiles, Long> distinctCounts =
+      Caffeine.newBuilder()
+          .maximumWeight(MAX_COUNTED_FILES)
+          .weigher((ColumnInFiles column, Long _) -> 1 + column.files().size())
+          .build();
+
+  /// By identity: each version of a table is another object, and goes when no dataset has it.
+  private final Cache<Entity.Table, PartitionIndex> partitionIndexes =
+      Caffeine.newBuilder()
+          .weakKeys()
+          .maximumWeight(MAX_INDEXED_RANGES)
+          .weigher((Entity.Table _, PartitionIndex index) -> 1 + index.rangeCount())
           .build();
 
   private record ColumnInFiles(int id, List<DataFile> files) {}
@@ -124,6 +141,26 @@ public final class Segments {
 
   /// About how many distinct values, NULL aside, a column has in these files together.
   public long distinctValues(List<DataFile> files, TableColumn column) {
+    return remembered(
+        distinctCounts, new ColumnInFiles(column.id(), files), _ -> countDistinct(files, column));
+  }
+
+  /// The partitions of one version of a table.
+  public PartitionIndex partitions(Entity.Table table) {
+    return remembered(partitionIndexes, table, _ -> new PartitionIndex(this, table));
+  }
+
+  /// Computes outside the cache's locks, since that may wait for the store.
+  private static <K, V> V remembered(Cache<K, V> cache, K key, Function<K, V> compute) {
+    V value = cache.getIfPresent(key);
+    if (value == null) {
+      value = compute.apply(key);
+      cache.put(key, value);
+    }
+    return value;
+  }
+
+  private long countDistinct(List<DataFile> files, TableColumn column) {
     // A table under change has other files at each query, but most runs of them stay the same.
     List<List<DataFile>> runs = new ArrayList<>();
     for (DataFile file : files) {

@@ -147,7 +147,8 @@ public abstract class BlobStoreContract {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "..", "../x", "a/../../x", "/x", "a//b", "a/", ".tmp/x", "a\\b"})
+  @ValueSource(
+      strings = {"", "..", "../x", "a/../../x", "/x", "a//b", "a/", ".tmp/x", "a\\b", "é", "a/.b"})
   void refusesWhatIsNotAKey(String key) {
     assertThatThrownBy(() -> connect().createIfAbsent(key, ONE))
         .isInstanceOf(IllegalArgumentException.class);

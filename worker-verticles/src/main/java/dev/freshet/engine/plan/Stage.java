@@ -23,7 +23,7 @@ public record Stage(
 
   /// Where a stage's lanes are.
   public enum Placement {
-    /// On every shard, a lane for each thread.
+    /// On every shard, a lane for each thread, or just one if the query is brief.
     EVERY_SHARD,
     /// One lane, on one shard.
     ONE_SHARD,

@@ -11,11 +11,13 @@ import org.jspecify.annotations.Nullable;
 
 /// Moves one query's frames to its client, as fast as credit and the connection allow.
 ///
-/// It asks the job for another frame only when one has left, so a client that stops reading stops
-/// the scan. Its state belongs to the connection's event loop.
+/// It asks the job for more frames only as others leave, so a client that stops reading stops the
+/// scan. Its state belongs to the connection's event loop.
 final class QueryStream {
-  /// Enough for a small result's schema, rows and done to need no second request.
-  private static final int FRAMES_AHEAD = 3;
+  private static final int FRAMES_AHEAD = 4;
+
+  /// A request wakes a job's thread. A small result's schema, rows and done need only the first.
+  private static final int FRAMES_PER_REQUEST = 3;
 
   private static final String CANCELLED = "the client asked to stop";
 
@@ -33,6 +35,7 @@ final class QueryStream {
   private final Queue<Frame> waiting = new ArrayDeque<>();
   private final JobSubscriber subscriber = new JobSubscriber();
   private long credit;
+  private int sentSinceRequest;
   private boolean cancelled;
   private boolean ended;
 
@@ -81,8 +84,9 @@ final class QueryStream {
         credit--;
       }
       connection.send(waiting.remove());
-      if (!ended) {
-        subscriber.requestOne();
+      if (!ended && ++sentSinceRequest == FRAMES_PER_REQUEST) {
+        sentSinceRequest = 0;
+        subscriber.requestMore();
       }
     }
   }
@@ -101,8 +105,8 @@ final class QueryStream {
       request(FRAMES_AHEAD);
     }
 
-    void requestOne() {
-      request(1);
+    void requestMore() {
+      request(FRAMES_PER_REQUEST);
     }
 
     @Override

@@ -1,18 +1,15 @@
 package dev.freshet.sql.planning.pruning;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.freshet.sql.relation.Lists;
 import dev.freshet.sql.relation.Relation.Scan;
-import dev.freshet.storage.segment.LiveRange;
+import dev.freshet.storage.segment.PartitionIndex;
+import dev.freshet.storage.segment.PartitionIndex.Range;
 import dev.freshet.storage.segment.Segment;
 import dev.freshet.storage.segment.SegmentSplit;
 import dev.freshet.storage.segment.Segments;
-import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.HiddenColumns;
 import dev.freshet.storage.table.TableColumn;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -50,35 +47,28 @@ public final class ScanBill {
   }
 
   public int partitionsTotal() {
-    return tables.values().stream().mapToInt(TableBill::partitionCount).sum();
+    return tables.values().stream().mapToInt(bill -> bill.index.partitionCount()).sum();
   }
 
   private static final class TableBill {
-    private final boolean partitioned;
-    private final Map<String, List<LiveRange>> partitions = new HashMap<>();
-    private final Map<DataFile, List<LiveRange>> files = new HashMap<>();
+    private final Segments segments;
+    private final PartitionIndex index;
 
     /// The columns read of each partition, and of each misplaced range.
     private final Map<String, Set<TableColumn>> readWhole = new HashMap<>();
 
-    private final Map<LiveRange, Set<TableColumn>> readAlone = new HashMap<>();
+    private final Map<Range, Set<TableColumn>> readAlone = new HashMap<>();
 
     TableBill(Segments segments, Entity.Table table) {
-      partitioned = table.layout().partitioning() != null;
-      LiveRange.forEach(
-          segments,
-          table,
-          range -> {
-            partitions.computeIfAbsent(range.partition(), _ -> new ArrayList<>()).add(range);
-            files.computeIfAbsent(range.file(), _ -> new ArrayList<>()).add(range);
-          });
+      this.segments = segments;
+      this.index = segments.partitions(table);
     }
 
     void add(SegmentSplit split, List<TableColumn> columns) {
-      List<LiveRange> ranges = requireNonNull(files.get(split.file()));
-      Segment segment = ranges.getFirst().segment();
+      Segment segment = segments.open(split.file());
+      int first = segment.rangeAt(split.firstRow());
       int last = segment.rangeAt(split.endRow() - 1);
-      for (LiveRange range : ranges.subList(segment.rangeAt(split.firstRow()), last + 1)) {
+      for (Range range : index.rangesOf(split.file()).subList(first, last + 1)) {
         Set<TableColumn> whole = readWhole.computeIfAbsent(range.partition(), _ -> new HashSet<>());
         (range.misplaced() ? readAlone.computeIfAbsent(range, _ -> new HashSet<>()) : whole)
             .addAll(columns);
@@ -88,23 +78,14 @@ public final class ScanBill {
     long bytes() {
       long bytes = 0;
       for (Map.Entry<String, Set<TableColumn>> read : readWhole.entrySet()) {
-        for (LiveRange range : requireNonNull(partitions.get(read.getKey()))) {
+        for (Range range : index.rangesOf(read.getKey())) {
           bytes +=
               range.logicalBytes(
+                  segments,
                   range.misplaced() ? readAlone.getOrDefault(range, Set.of()) : read.getValue());
         }
       }
       return bytes;
-    }
-
-    int partitionCount() {
-      if (!partitioned) {
-        return 1;
-      }
-      return (int)
-          partitions.values().stream()
-              .filter(ranges -> ranges.stream().anyMatch(range -> range.liveRows() > 0))
-              .count();
     }
   }
 }

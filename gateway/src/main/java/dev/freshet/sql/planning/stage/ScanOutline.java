@@ -8,10 +8,8 @@ import dev.freshet.sql.relation.Relation.Scan;
 import dev.freshet.storage.segment.Segment;
 import dev.freshet.storage.segment.SegmentSplit;
 import dev.freshet.storage.segment.Segments;
-import dev.freshet.storage.table.DataFile;
 import dev.freshet.storage.table.TableName;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /// How much of its table a scan reads.
 ///
@@ -32,11 +30,7 @@ public record ScanOutline(
     bill.add(scan, splits);
     long read =
         splits.stream().map(it -> List.of(it.file(), rowGroupOf(it, segments))).distinct().count();
-    long groups = 0;
-    for (DataFile file : scan.table().files()) {
-      Segment segment = segments.open(file);
-      groups += IntStream.range(0, segment.rangeCount()).filter(segment::startsRowGroup).count();
-    }
+    long groups = segments.partitions(scan.table()).rowGroupCount();
     int partitions = bill.partitionsTotal();
     List<Unpruned> unpruned = List.of();
     if (Math.max(groups, partitions) > 1

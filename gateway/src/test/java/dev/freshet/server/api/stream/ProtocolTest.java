@@ -62,6 +62,25 @@ class ProtocolTest extends WithNode {
   }
 
   @Test
+  void aBriefQuerySendsNoPartialAndIsBilledForTheTableAsItIsNow() {
+    node.run(
+        """
+        CREATE TABLE d.brief PARTITION BY RANGE_BUCKET(n, GENERATE_ARRAY(0, 15000, 5000))
+        AS SELECT n FROM UNNEST(GENERATE_ARRAY(0, 14999)) n
+        """);
+    String sql = "SELECT COUNTIF(MOD(n, 2) = 0) FROM d.brief";
+    List<JsonNode> frames = node.frames(sql);
+    assertThat(frames).map(SocketClient::type).containsExactly("schema", "rows", "done");
+    assertThat(frames.getLast().at("/stats/bytesProcessed").asLong()).isEqualTo(8 * 15_000);
+
+    node.run("DELETE d.brief WHERE n < 6000");
+    frames = node.frames(sql);
+    assertThat(frames.get(1).path("rows")).hasToString("[[\"4500\"]]");
+    assertThat(frames.getLast().at("/stats/bytesProcessed").asLong()).isEqualTo(8 * 9_000);
+    assertThat(frames.getLast().at("/stats/partitionsTotal").asLong()).isEqualTo(2);
+  }
+
+  @Test
   void sendsSchemaRowsAndDone() throws InterruptedException {
     client.send("{\"type\":\"auth\",\"token\":\"anything\"}");
     client.send(query("q", "SELECT 1 AS n, [STRUCT('é\"' AS s)] AS a"));

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,6 +27,9 @@ public final class AggregateFunctions {
       ALL.stream()
           .collect(Collectors.toUnmodifiableMap(AggregateFunction::name, Function.identity()));
 
+  /// Parsed on first use.
+  private static final Map<String, List<Signature>> OVERLOADS = new ConcurrentHashMap<>();
+
   private AggregateFunctions() {}
 
   public static Set<String> names() {
@@ -40,7 +44,9 @@ public final class AggregateFunctions {
   /// The ways to call a function, in order of preference. Empty if there is no such function.
   public static List<Signature> overloads(String name) {
     AggregateFunction function = BY_NAME.get(name);
-    return function == null ? List.of() : function.overloads();
+    return function == null
+        ? List.of()
+        : OVERLOADS.computeIfAbsent(name, _ -> function.overloads());
   }
 
   /// The type of a call, which is its overload's unless no signature can spell it.

@@ -1,33 +1,33 @@
-package dev.freshet.loadtests.changes;
+package dev.freshet.loadtests.benchmark;
 
 import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.Locale;
 
 /// Prints a table of figures against their targets, and remembers whether all were met.
-final class Figures {
+public final class Figures {
   private final PrintStream out;
   private boolean allMet = true;
 
-  Figures(PrintStream out) {
+  public Figures(PrintStream out) {
     this.out = out;
     out.printf("%n| Figure | Measured | Target |%n|---|---:|---|%n");
   }
 
-  static double quantile(double[] values, double share) {
+  public static double quantile(double[] values, double share) {
     double[] sorted = Arrays.stream(values).sorted().toArray();
     return sorted[Math.max(0, (int) Math.ceil(share * sorted.length) - 1)];
   }
 
-  void note(String name, double value) {
+  public void note(String name, double value) {
     out.printf("| %s | %s | |%n", name, format(value));
   }
 
-  void atMost(String name, double value, double limit) {
+  public void atMost(String name, double value, double limit) {
     judge(name, value, "at most " + format(limit), value <= limit);
   }
 
-  void atLeast(String name, double value, double limit) {
+  public void atLeast(String name, double value, double limit) {
     judge(name, value, "at least " + format(limit), value >= limit);
   }
 
@@ -40,7 +40,7 @@ final class Figures {
     return String.format(Locale.ROOT, value >= 100 || value % 1 == 0 ? "%,.0f" : "%.2f", value);
   }
 
-  boolean allMet() {
+  public boolean allMet() {
     return allMet;
   }
 }
