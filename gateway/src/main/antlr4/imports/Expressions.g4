@@ -18,7 +18,7 @@ test
 arithmetic: operand (binaryOperator operand)*;
 binaryOperator: '*' | '/' | '||' | '+' | '-' | '<<' | '>' '>' | '&' | '^' | '|';
 operand: signs+=('+' | '-' | '~')* primary suffix*;
-suffix: '.' word | '[' expression ']' | arguments (OVER window)?;
+suffix: '.' word | '[' expression ']' | ('.' '(' chained+=word ('.' chained+=word)* ')')? arguments (OVER window)?;
 
 primary
     : value=(NULL | TRUE | FALSE | INTEGER | FLOAT)                              # simpleLiteral
@@ -44,7 +44,7 @@ when: WHEN expression THEN expression;
 structArgument: expression (AS identifier)?;
 castFormat: FORMAT expression (AT TIME ZONE expression)?;
 arguments
-    : '(' (all='*' extreme? | DISTINCT? argument (',' argument)* ((IGNORE | RESPECT) NULLS)? extreme? orderBy? limit?)? ')'
+    : '(' (all='*' extreme? | DISTINCT? (argument (',' argument)*)? ((IGNORE | RESPECT) NULLS)? extreme? orderBy? limit?) ')'
     ;
 extreme: HAVING identifier expression;
 argument: (identifier NAME_ARROW)? expression;

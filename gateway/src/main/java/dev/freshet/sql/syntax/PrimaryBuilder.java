@@ -4,24 +4,18 @@ import static dev.freshet.sql.syntax.ExpressionBuilder.expression;
 import static dev.freshet.sql.syntax.ExpressionBuilder.expressions;
 import static dev.freshet.sql.syntax.ExpressionBuilder.optional;
 import static dev.freshet.storage.error.FreshetException.invalidQuery;
-import static dev.freshet.storage.error.FreshetException.notImplemented;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.freshet.sql.syntax.GoogleSqlParser.ArgumentContext;
-import dev.freshet.sql.syntax.GoogleSqlParser.ArgumentsContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.ArrayContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.BytesLiteralContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.CaseContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.CastContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.CastFormatContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.ExtractContext;
-import dev.freshet.sql.syntax.GoogleSqlParser.ExtremeContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.IdentifierContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.IntervalContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.KeywordCallContext;
-import dev.freshet.sql.syntax.GoogleSqlParser.LimitContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.NameOrTypedLiteralContext;
-import dev.freshet.sql.syntax.GoogleSqlParser.OperandContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.ParameterContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.ParenthesizedContext;
 import dev.freshet.sql.syntax.GoogleSqlParser.PrimaryContext;
@@ -43,16 +37,12 @@ import dev.freshet.sql.syntax.SqlExpression.CastExpression;
 import dev.freshet.sql.syntax.SqlExpression.Dot;
 import dev.freshet.sql.syntax.SqlExpression.ExistsSubquery;
 import dev.freshet.sql.syntax.SqlExpression.Extract;
-import dev.freshet.sql.syntax.SqlExpression.Extreme;
 import dev.freshet.sql.syntax.SqlExpression.FloatLiteral;
 import dev.freshet.sql.syntax.SqlExpression.FunctionCall;
 import dev.freshet.sql.syntax.SqlExpression.IntegerLiteral;
 import dev.freshet.sql.syntax.SqlExpression.IntervalExpression;
-import dev.freshet.sql.syntax.SqlExpression.Modifiers;
 import dev.freshet.sql.syntax.SqlExpression.Name;
-import dev.freshet.sql.syntax.SqlExpression.NamedArgument;
 import dev.freshet.sql.syntax.SqlExpression.NamedParameter;
-import dev.freshet.sql.syntax.SqlExpression.NullHandling;
 import dev.freshet.sql.syntax.SqlExpression.NullLiteral;
 import dev.freshet.sql.syntax.SqlExpression.PositionalParameter;
 import dev.freshet.sql.syntax.SqlExpression.ScalarSubquery;
@@ -65,16 +55,14 @@ import dev.freshet.sql.syntax.SqlQuery.Aliased;
 import dev.freshet.sql.syntax.SqlType.NamedType;
 import dev.freshet.storage.error.Position;
 import java.io.ByteArrayOutputStream;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.TerminalNode;
 
-/// Builds what operators apply to: literals, names, calls, constructors and subqueries.
+/// Builds what operators apply to: literals, names, constructors and subqueries.
 final class PrimaryBuilder {
   private static final Set<String> LITERAL_TYPES =
       Set.of(
@@ -102,7 +90,7 @@ final class PrimaryBuilder {
       case SystemVariableContext _ ->
           new SqlExpression.SystemVariable(position, Trees.systemVariable(primary.getStart()));
       case KeywordCallContext call ->
-          call(position, List.of(call.name.getText()), call.arguments());
+          CallBuilder.call(position, List.of(call.name.getText()), null, call.arguments());
       case CaseContext choice ->
           new CaseExpression(
               position,
@@ -141,13 +129,13 @@ final class PrimaryBuilder {
   }
 
   static SqlExpression suffix(SqlExpression base, SuffixContext suffix) {
-    if (suffix.word() != null) {
-      return new Dot(base.position(), base, Trees.identifier(suffix.word()));
-    }
     if (suffix.expression() != null) {
       return new Subscript(base.position(), base, expression(suffix.expression()));
     }
-    FunctionCall call = call(base.position(), functionName(base, suffix), suffix.arguments());
+    if (suffix.arguments() == null) {
+      return new Dot(base.position(), base, Trees.identifier(suffix.word(0)));
+    }
+    FunctionCall call = CallBuilder.call(base, suffix);
     return suffix.window() == null
         ? call
         : new SqlExpression.Over(call.position(), call, WindowBuilder.window(suffix.window()));
@@ -224,69 +212,6 @@ final class PrimaryBuilder {
     }
     String name = token.getText().substring(1);
     return new NamedParameter(position, name.startsWith("`") ? Escapes.text(name, token) : name);
-  }
-
-  private static List<String> functionName(SqlExpression callee, SuffixContext call) {
-    Deque<String> parts = new ArrayDeque<>();
-    SqlExpression rest = callee;
-    while (rest instanceof Dot dot) {
-      parts.push(dot.field().text());
-      rest = dot.base();
-    }
-    if (rest instanceof Name name && !startsWithParenthesis(call)) {
-      parts.push(name.text());
-      return List.copyOf(parts);
-    }
-    throw parts.isEmpty()
-        ? Trees.syntaxError("Function call cannot be applied to this expression", call.getStart())
-        : notImplemented("chained function calls").at(Trees.position(call));
-  }
-
-  private static boolean startsWithParenthesis(SuffixContext suffix) {
-    return ((OperandContext) suffix.getParent()).primary() instanceof ParenthesizedContext;
-  }
-
-  private static FunctionCall call(Position position, List<String> name, ArgumentsContext list) {
-    NullHandling nulls = list.IGNORE() != null ? NullHandling.IGNORE : NullHandling.RESPECT;
-    LimitContext limit = list.limit();
-    if (limit != null && limit.skip != null) {
-      throw Trees.syntaxError("Unexpected keyword OFFSET", limit.OFFSET().getSymbol());
-    }
-    Modifiers modifiers =
-        new Modifiers(
-            list.all != null,
-            list.DISTINCT() != null,
-            list.NULLS() == null ? NullHandling.DEFAULT : nulls,
-            list.extreme() == null ? null : extreme(list.extreme()),
-            QueryBuilder.orderBy(list.orderBy()),
-            limit == null ? null : expression(limit.count));
-    return new FunctionCall(position, name, arguments(list), modifiers);
-  }
-
-  private static Extreme extreme(ExtremeContext having) {
-    String word = having.identifier().getText().toUpperCase(Locale.ROOT);
-    if (!word.equals("MAX") && !word.equals("MIN")) {
-      throw Trees.syntaxError(
-          "Expected keyword MAX or keyword MIN", having.identifier().getStart());
-    }
-    return new Extreme(word.equals("MAX"), expression(having.expression()));
-  }
-
-  private static List<SqlExpression> arguments(ArgumentsContext list) {
-    List<SqlExpression> arguments = new ArrayList<>();
-    for (ArgumentContext argument : list.argument()) {
-      SqlExpression value = expression(argument.expression());
-      if (argument.identifier() != null) {
-        String name = Trees.identifier(argument.identifier()).text();
-        arguments.add(new NamedArgument(Trees.position(argument), name, value));
-      } else if (!arguments.isEmpty() && arguments.getLast() instanceof NamedArgument) {
-        throw Trees.syntaxError(
-            "Positional arguments must come before named ones", argument.getStart());
-      } else {
-        arguments.add(value);
-      }
-    }
-    return List.copyOf(arguments);
   }
 
   private static SqlExpression cast(Position position, CastContext cast) {

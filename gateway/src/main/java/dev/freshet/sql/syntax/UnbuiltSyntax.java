@@ -28,7 +28,7 @@ final class UnbuiltSyntax {
           endingAtStop(
               "(?:FROM|JOIN|,) " + PATH + "(?: \\.)? \\*", "wildcard tables without backticks"),
           feature("(?<!AS )COLLATE #", "COLLATE"),
-          feature("\\. \\( " + PATH + " \\) \\(", "chained function calls"),
+          endingAtStop("UNPIVOT .* FOR \\w+ IN \\( .*\\w \\.", "qualified columns in UNPIVOT"),
           feature("(?:\\w+|\\)) ->", "lambda arguments"),
           feature("RANGE < \\w+", "the RANGE type"),
           feature("; LOAD DATA \\w+ TEMP(?:ORARY)? TABLE", "LOAD DATA into a temporary table"),

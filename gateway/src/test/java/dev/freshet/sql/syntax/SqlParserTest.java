@@ -105,6 +105,7 @@ class SqlParserTest {
       textBlock =
           """
           SELECT 1 |> CALL f() -> the pipe operator CALL
+          SELECT * FROM t UNPIVOT(v FOR k IN (t.a, t.b)) -> qualified columns in UNPIVOT
           SELECT * FROM shop.events_* -> wildcard tables without backticks
           SELECT * FROM shop.recent(TABLE t) -> table arguments
           SELECT 1; undrop schema s -> the UNDROP statement
