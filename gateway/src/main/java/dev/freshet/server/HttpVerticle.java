@@ -18,9 +18,11 @@ import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.http.Http2Settings;
 import io.vertx.core.http.HttpServerOptions;
+import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.net.InetAddress;
+import java.util.List;
 
 /// The node's one port. Its event loop only moves bytes.
 final class HttpVerticle extends VerticleBase {
@@ -32,7 +34,9 @@ final class HttpVerticle extends VerticleBase {
   private final JobService jobs;
   private final RestApi rest;
   private final StorageApi grpc;
+  private final Gate gate;
   private volatile int port;
+  private volatile List<Route> mounted = List.of();
 
   HttpVerticle(
       InetAddress address,
@@ -42,7 +46,9 @@ final class HttpVerticle extends VerticleBase {
       NodeStorage storage,
       JobService jobs,
       RestApi rest,
-      StorageApi grpc) {
+      StorageApi grpc,
+      Gate gate) {
+    this.gate = gate;
     this.address = address;
     this.options = options;
     this.setUp = setUp;
@@ -56,6 +62,10 @@ final class HttpVerticle extends VerticleBase {
   /// The port that it listens on, once started.
   int port() {
     return port;
+  }
+
+  List<Route> mounted() {
+    return mounted;
   }
 
   @Override
@@ -78,6 +88,7 @@ final class HttpVerticle extends VerticleBase {
             // Compression would run on the event loop.
             .setPerMessageWebSocketCompressionSupported(false)
             .setPerFrameWebSocketCompressionSupported(false);
+    options.access().secure(settings);
     return vertx
         .createHttpServer(settings)
         .requestHandler(routes())
@@ -94,15 +105,18 @@ final class HttpVerticle extends VerticleBase {
 
   private Router routes() {
     Router router = Router.router(vertx);
-    router.route().handler(new BrowserGuard(address.isLoopbackAddress(), options.allowedOrigins()));
-    router.route().handler(new Gate());
+    router
+        .route()
+        .handler(new BrowserGuard(options.access().trustsOnlyLoopback(), options.allowedOrigins()));
+    router.route().handler(gate);
     new NodeApi(setUp, runtime, storage::register).mount(router);
     if (runtime.membership().self().role().servesClients()) {
       grpc.mount(router, context);
-      StreamApi.mount(router, context, jobs);
+      StreamApi.mount(router, context, jobs, gate);
       rest.mount(router, context);
       ConsoleFiles.mount(router);
     }
+    mounted = List.copyOf(router.getRoutes());
     router.route().handler(HttpVerticle::notFound).failureHandler(HttpVerticle::failed);
     return router.errorHandler(400, HttpVerticle::failed);
   }

@@ -6,8 +6,10 @@ import dev.freshet.cluster.membership.LocalMembership;
 import dev.freshet.cluster.membership.Membership;
 import dev.freshet.cluster.membership.VettedMembership;
 import dev.freshet.engine.plan.PlanCodec;
+import dev.freshet.server.access.Authenticator;
 import dev.freshet.server.access.User;
 import dev.freshet.server.api.grpc.StorageApi;
+import dev.freshet.server.api.http.Gate;
 import dev.freshet.server.api.rest.RestApi;
 import dev.freshet.server.change.ChangeService;
 import dev.freshet.server.job.Failures;
@@ -24,10 +26,12 @@ import dev.freshet.storage.spill.SpillSpace;
 import io.reactivex.rxjava3.plugins.RxJavaPlugins;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import io.vertx.ext.web.Route;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.UnknownHostException;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +43,8 @@ public final class Node {
   private final Locations locations;
   private final JobService jobs;
   private final RestApi rest;
+  private final @Nullable Authenticator authenticator;
+  private final HttpVerticle http;
   private final String deployment;
   private final URI address;
   private @Nullable Future<Void> closed;
@@ -58,6 +64,7 @@ public final class Node {
 
   private static Node open(NodeOptions options, Future<?> setUp) throws URISyntaxException {
     InetAddress host = resolve(options.host());
+    options.access().checkHost(host);
     Segments segments = options.store().open();
     try {
       Probe.requireCreateIfAbsent(segments.store());
@@ -106,6 +113,7 @@ public final class Node {
     Segments segments = storage.segments();
     Catalog catalog = storage.catalog();
     this.runtime = runtime;
+    this.authenticator = options.access().authenticator(segments.store(), runtime.membership());
     this.locations = options.locations().open(options.store());
     this.jobs =
         new JobService(
@@ -118,12 +126,16 @@ public final class Node {
             locations,
             options.jobTimeout());
     var changes = new ChangeService(catalog, storage.owners());
-    this.rest = new RestApi(catalog, segments, jobs, changes, options.store().uploadFolder());
+    this.rest =
+        new RestApi(
+            catalog, segments, jobs, changes, authenticator, options.store().uploadFolder());
     var grpc = new StorageApi(catalog, segments, changes, jobs.results());
-    var http = new HttpVerticle(host, options, setUp, runtime, storage, jobs, rest, grpc);
+    this.http =
+        new HttpVerticle(
+            host, options, setUp, runtime, storage, jobs, rest, grpc, new Gate(authenticator));
     this.deployment = runtime.membership().vertx().deployVerticle(http).await();
     String name = host.isAnyLocalAddress() ? "127.0.0.1" : options.host();
-    this.address = new URI("http", null, name, http.port(), null, null, null);
+    this.address = new URI(options.access().scheme(), null, name, http.port(), null, null, null);
     storage.background().start();
   }
 
@@ -140,11 +152,16 @@ public final class Node {
     return address;
   }
 
+  /// What its port answers, for a test that must leave no route out.
+  List<Route> routes() {
+    return http.mounted();
+  }
+
   /// Runs a script in the default project, and drops its result.
   public Future<Void> runScript(String sql) {
     Promise<Void> done = Promise.promise();
     var _ =
-        jobs.script(JobRequest.of(User.ANONYMOUS, sql))
+        jobs.script(JobRequest.of(authenticator == null ? User.ANONYMOUS : User.ADMIN, sql))
             .events()
             .subscribe(_ -> {}, done::fail, done::complete);
     return done.future();
@@ -168,6 +185,9 @@ public final class Node {
       jobs.close();
       locations.close();
       rest.close();
+      if (authenticator != null) {
+        authenticator.close();
+      }
     } finally {
       runtime.close().await();
       storage.close();

@@ -27,7 +27,8 @@ public record NodeOptions(
     @Nullable ClusterOptions cluster,
     boolean upkeep,
     LocationOptions locations,
-    Duration jobTimeout) {
+    Duration jobTimeout,
+    AccessOptions access) {
   public static final Duration USUAL_JOB_TIMEOUT = Duration.ofHours(6);
 
   public NodeOptions {
@@ -56,7 +57,8 @@ public record NodeOptions(
         cluster,
         upkeep,
         LocationOptions.NONE,
-        USUAL_JOB_TIMEOUT);
+        USUAL_JOB_TIMEOUT,
+        AccessOptions.LOCAL);
   }
 
   public NodeOptions allowing(LocationOptions others) {
@@ -71,7 +73,8 @@ public record NodeOptions(
         cluster,
         upkeep,
         others,
-        jobTimeout);
+        jobTimeout,
+        access);
   }
 
   public NodeOptions stoppingJobsAfter(Duration timeout) {
@@ -86,6 +89,23 @@ public record NodeOptions(
         cluster,
         upkeep,
         locations,
-        timeout);
+        timeout,
+        access);
+  }
+
+  public NodeOptions guarded(AccessOptions guard) {
+    return new NodeOptions(
+        store,
+        host,
+        port,
+        threads,
+        queryMemoryBytes,
+        spillFolder,
+        allowedOrigins,
+        cluster,
+        upkeep,
+        locations,
+        jobTimeout,
+        guard);
   }
 }

@@ -19,9 +19,12 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Path;
+import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.Arrays;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +41,11 @@ public final class ApiClient implements AutoCloseable {
   private final @Nullable String token;
 
   public ApiClient(URI address, String project, @Nullable String token) {
+    this(address, project, token, null);
+  }
+
+  /// `trusted` is a PEM file of the certificates to trust in place of the JDK's.
+  public ApiClient(URI address, String project, @Nullable String token, @Nullable Path trusted) {
     this.address = address;
     this.project = project;
     this.token = token == null || token.isBlank() ? null : token.strip();
@@ -48,7 +56,12 @@ public final class ApiClient implements AutoCloseable {
         HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
             .connectTimeout(CONNECT_TIMEOUT);
-    if ("http".equals(address.getScheme())) {
+    if (trusted != null) {
+      if (!"https".equals(address.getScheme())) {
+        throw FreshetException.invalid("--ca-cert needs a --url that starts with https://");
+      }
+      builder.sslContext(Trust.of(trusted));
+    } else if ("http".equals(address.getScheme())) {
       // Or it would load every cipher and trusted certificate, which is slow. It follows no
       // redirect.
       builder.sslContext(new SSLContext(null, null, null) {}).sslParameters(new SSLParameters());
@@ -119,7 +132,7 @@ public final class ApiClient implements AutoCloseable {
     return "/bigquery/v2/projects/" + segment(project) + "/" + resource;
   }
 
-  private static String segment(String name) {
+  static String segment(String name) {
     return URLEncoder.encode(name, UTF_8).replace("+", "%20");
   }
 
@@ -186,6 +199,12 @@ public final class ApiClient implements AutoCloseable {
   FreshetException broken(Exception cause) {
     if (cause instanceof InterruptedException || Thread.interrupted()) {
       return new FreshetException(Reason.STOPPED, "Cancelled");
+    }
+    if (cause instanceof SSLHandshakeException
+        && cause.getCause() instanceof CertificateException refused) {
+      return FreshetException.invalid(
+          "The certificate of %s is not trusted; see --ca-cert. %s"
+              .formatted(address, refused.getMessage()));
     }
     String message =
         cause instanceof ConnectException

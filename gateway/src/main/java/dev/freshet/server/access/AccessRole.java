@@ -1,5 +1,6 @@
 package dev.freshet.server.access;
 
+import dev.freshet.storage.error.FreshetException;
 import java.util.Locale;
 
 /// What a user may do to one dataset, or to all. Each role includes those before it.
@@ -8,6 +9,14 @@ public enum AccessRole {
   READER,
   WRITER,
   ADMIN;
+
+  public static AccessRole named(String name) {
+    try {
+      return valueOf(name.toUpperCase(Locale.ROOT));
+    } catch (IllegalArgumentException _) {
+      throw FreshetException.invalid("A role is none, reader, writer or admin, not " + name);
+    }
+  }
 
   public boolean includes(AccessRole other) {
     return compareTo(other) >= 0;

@@ -1,5 +1,8 @@
 package dev.freshet.server.information;
 
+import dev.freshet.server.access.AccessRole;
+import dev.freshet.server.access.Permissions;
+import dev.freshet.server.access.User;
 import dev.freshet.server.history.JobRecords;
 import dev.freshet.sql.analysis.SystemTable;
 import dev.freshet.storage.catalog.Catalog;
@@ -49,21 +52,25 @@ public record InformationSchema(Catalog catalog, Segments segments, JobRecords j
 
   /// The view's rows for `user`, from the versions of datasets that `pin` gives.
   public SystemTable read(
-      SystemTable.Name name, String user, Function<DatasetName, Optional<Dataset>> pin) {
+      SystemTable.Name name, User user, Function<DatasetName, Optional<Dataset>> pin) {
     View<?> view = VIEWS.get(name.view().toUpperCase(Locale.ROOT));
     if (view == null) {
       throw FreshetException.notImplemented("INFORMATION_SCHEMA." + name.view());
     }
+    if (view.equals(Jobs.OF_PROJECT)) {
+      user.require(AccessRole.ADMIN, "Every user's jobs, unlike JOBS_BY_USER");
+    }
+    var may = new Permissions(user, catalog::dataset);
     List<String> qualifiers = name.qualifiers();
     String project = qualifiers.size() == 2 ? qualifiers.getFirst() : name.project();
     List<Dataset> datasets;
     if (!qualifiers.isEmpty() && isRegion(qualifiers.getLast())) {
-      datasets = view.level() == View.Level.REGION ? List.of() : datasets(project, pin);
+      datasets = view.level() == View.Level.REGION ? List.of() : datasets(project, may, pin);
     } else if (view.level() == View.Level.DATASET) {
-      datasets = List.of(dataset(name, project, pin));
+      datasets = List.of(dataset(name, project, may, pin));
     } else if (view.level() == View.Level.PROJECT && qualifiers.size() < 2) {
       project = qualifiers.isEmpty() ? project : qualifiers.getFirst();
-      datasets = datasets(project, pin);
+      datasets = datasets(project, may, pin);
     } else if (qualifiers.isEmpty()) {
       datasets = List.of();
     } else {
@@ -72,7 +79,7 @@ public record InformationSchema(Catalog catalog, Segments segments, JobRecords j
               .formatted(name.view(), qualifiers.getLast()));
     }
     Instant now = catalog.clock().instant();
-    return view.read(new Subject(project, datasets, user, now, catalog, segments, jobs));
+    return view.read(new Subject(project, datasets, user.name(), now, catalog, segments, jobs));
   }
 
   /// All data is in one place, whatever its location says, so every region has all of it.
@@ -81,16 +88,21 @@ public record InformationSchema(Catalog catalog, Segments segments, JobRecords j
   }
 
   /// As in BigQuery, a dataset whose name starts with an underscore is not listed.
-  private List<Dataset> datasets(String project, Function<DatasetName, Optional<Dataset>> pin) {
+  private List<Dataset> datasets(
+      String project, Permissions may, Function<DatasetName, Optional<Dataset>> pin) {
     return catalog.datasets(project).stream()
         .map(Dataset::name)
         .filter(name -> !name.dataset().startsWith("_"))
+        .filter(name -> may.allows(AccessRole.READER, name))
         .flatMap(name -> pin.apply(name).stream())
         .toList();
   }
 
   private static Dataset dataset(
-      SystemTable.Name name, String project, Function<DatasetName, Optional<Dataset>> pin) {
+      SystemTable.Name name,
+      String project,
+      Permissions may,
+      Function<DatasetName, Optional<Dataset>> pin) {
     DatasetName dataset =
         name.qualifiers().isEmpty()
             ? name.defaultDataset()
@@ -99,6 +111,7 @@ public record InformationSchema(Catalog catalog, Segments segments, JobRecords j
       throw FreshetException.invalid(
           "Table \"" + name.view() + "\" must be qualified with a dataset or a region");
     }
+    may.require(AccessRole.READER, dataset);
     return pin.apply(dataset)
         .orElseThrow(() -> new FreshetException(Reason.NOT_FOUND, "Not found: Dataset " + dataset));
   }

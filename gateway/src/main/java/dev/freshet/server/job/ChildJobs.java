@@ -2,6 +2,7 @@ package dev.freshet.server.job;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.freshet.server.access.User;
 import dev.freshet.server.history.JobHistory;
 import dev.freshet.server.history.JobKey;
 import dev.freshet.server.history.JobRecord;
@@ -30,6 +31,7 @@ final class ChildJobs {
   private final JobHistory history;
   private final @Nullable StoredResults results;
   private final Ticket parent;
+  private final User user;
   private @Nullable JobRecord running;
   private ObjectNode statistics = Json.object();
   private @Nullable String lastId;
@@ -37,7 +39,8 @@ final class ChildJobs {
   private long begun;
   private boolean closed;
 
-  ChildJobs(JobHistory history, @Nullable StoredResults results, Ticket parent) {
+  ChildJobs(JobHistory history, @Nullable StoredResults results, Ticket parent, User user) {
+    this.user = user;
     this.history = history;
     this.results = results;
     this.parent = parent;
@@ -156,7 +159,7 @@ final class ChildJobs {
     if (results == null) {
       return null;
     }
-    ResultWriter writer = results.writer(parent().spec().project(), fields);
+    ResultWriter writer = results.writer(user, parent().spec().project(), fields);
     try {
       rows.forEach(batch -> ResultRows.slices(batch, fields).forEach(writer::append));
       return new JobRecord.Result(writer.finish(), null);

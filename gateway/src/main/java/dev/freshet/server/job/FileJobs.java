@@ -4,6 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.freshet.engine.function.Environment;
+import dev.freshet.server.access.AccessRole;
+import dev.freshet.server.access.Permissions;
+import dev.freshet.server.access.User;
 import dev.freshet.server.destination.Copier;
 import dev.freshet.server.destination.CopyRequest;
 import dev.freshet.server.destination.Decorated;
@@ -31,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 /// The jobs that run no SQL. Each blocks, stops at an interrupt, and gives BigQuery's statistics
 /// for its kind.
 final class FileJobs {
+  private final Catalog catalog;
   private final Loader loader;
   private final Extractor extractor;
   private final FileStatements statements;
@@ -40,6 +44,7 @@ final class FileJobs {
   FileJobs(
       Catalog catalog, Segments segments, Mixer mixer, StoredResults results, Locations locations) {
     this.results = results;
+    this.catalog = catalog;
     copier = new Copier(catalog, segments);
     loader = new Loader(catalog, segments, mixer, locations);
     var exporter = new Exporter(segments.store(), locations);
@@ -54,10 +59,15 @@ final class FileJobs {
   /// Checks what can be refused before there is a job, and returns the work.
   ///
   /// @param upload the data that came with a load, if any
-  Callable<JsonNode> prepare(JobSpec spec, @Nullable Path upload) {
+  Callable<JsonNode> prepare(User user, JobSpec spec, @Nullable Path upload) {
+    var may = new Permissions(user, catalog::dataset);
     return switch (spec.kind()) {
       case LOAD -> {
         LoadRequest request = LoadRequest.parse(spec.project(), spec.details());
+        may.require(AccessRole.WRITER, request.destination().table());
+        if (!request.uris().isEmpty()) {
+          may.requireLocations();
+        }
         yield () ->
             statistics(
                 loader.load(
@@ -65,6 +75,8 @@ final class FileJobs {
       }
       case COPY -> {
         CopyRequest request = CopyRequest.parse(spec.project(), spec.details());
+        request.sources().forEach(source -> may.require(AccessRole.READER, source.table()));
+        may.require(AccessRole.WRITER, request.destination().table());
         yield () -> copy(request);
       }
       case EXTRACT -> {
@@ -74,6 +86,8 @@ final class FileJobs {
         }
         Decorated source = Decorated.parse(extract.object("sourceTable"), spec.project());
         ExportRequest request = ExportRequest.parse(extract, extract.object("freshet"), true);
+        may.require(AccessRole.READER, source.table());
+        may.requireLocations();
         yield () -> extract(source, request);
       }
       case QUERY -> throw new IllegalArgumentException("A query is a script");

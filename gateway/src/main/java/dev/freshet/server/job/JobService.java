@@ -150,8 +150,8 @@ public final class JobService implements AutoCloseable {
 
   /// Starts a load, a copy or an extract, and calls `cleanUp` just before it ends. If this throws,
   /// it has done neither.
-  public void submit(JobSpec spec, @Nullable Path upload, Runnable cleanUp) {
-    Callable<JsonNode> work = fileJobs.prepare(spec, upload);
+  public void submit(User user, JobSpec spec, @Nullable Path upload, Runnable cleanUp) {
+    Callable<JsonNode> work = fileJobs.prepare(user, spec, upload);
     Ticket ticket = running.admit(spec, new Cancellation(), true);
     pool.execute(
         () -> {

@@ -24,7 +24,7 @@ final class QueryJob {
   private @Nullable ResultWriter rows;
 
   QueryJob(Ticket ticket, JobRequest request, @Nullable StoredResults results, JobHistory history) {
-    this.children = new ChildJobs(history, results, ticket);
+    this.children = new ChildJobs(history, results, ticket, request.user());
     this.ticket = ticket;
     this.request = request;
     this.results = results;
@@ -49,7 +49,7 @@ final class QueryJob {
     if (event instanceof JobEvent.Schema columns) {
       schema = columns;
       if (results != null && !request.controls().dryRun() && !columns.fields().isEmpty()) {
-        rows = results.writer(request.project(), columns.fields());
+        rows = results.writer(request.user(), request.project(), columns.fields());
       }
     } else if (event instanceof JobEvent.Rows(Batch batch) && rows != null) {
       rows.append(batch);

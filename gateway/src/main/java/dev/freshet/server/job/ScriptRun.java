@@ -68,7 +68,9 @@ final class ScriptRun {
       refuseTemporary(statements.getLast().statement());
     }
     try (Sessions.Lease lease =
-        runner.sessions().lease(request.project(), controls.session(), controls.dryRun())) {
+        runner
+            .sessions()
+            .lease(request.user(), request.project(), controls.session(), controls.dryRun())) {
       StatementContext context = context(lease.session());
       var progress = new ScriptProgress(context, request.reporting(), spending, children, isScript);
       new Interpreter(runner, runner.sessions(), progress, context).run(statements, isScript);
@@ -82,7 +84,8 @@ final class ScriptRun {
 
   /// The events of one statement that the caller runs.
   Flowable<JobEvent> resultOf(Function<StatementContext, Execution> statement) {
-    try (Sessions.Lease lease = runner.sessions().lease(request.project(), null, false)) {
+    try (Sessions.Lease lease =
+        runner.sessions().lease(request.user(), request.project(), null, false)) {
       Execution execution = statement.apply(context(lease.session()));
       return events(execution, execution.statementType());
     }

@@ -1,6 +1,7 @@
 package dev.freshet.server.resource;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.freshet.server.access.AccessList;
 import dev.freshet.server.json.Json;
 import dev.freshet.server.json.JsonFields;
 import dev.freshet.storage.catalog.Dataset;
@@ -29,6 +30,7 @@ public record DatasetResource(DatasetName name, Metadata metadata, Times times) 
   /// Reads all but the dataset's name.
   public static Metadata read(JsonFields json) {
     ObjectNode extra = Json.object();
+    var _ = AccessList.read(json);
     if (!json.objects("access").isEmpty()) {
       extra.set("access", json.get("access"));
     }

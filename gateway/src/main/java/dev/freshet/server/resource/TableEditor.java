@@ -1,6 +1,7 @@
 package dev.freshet.server.resource;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.freshet.server.access.Permissions;
 import dev.freshet.server.access.User;
 import dev.freshet.server.job.JobService;
 import dev.freshet.server.json.JsonFields;
@@ -134,6 +135,7 @@ public final class TableEditor {
   /// A view whose query stays is not bound again: its notes can change while its tables are gone.
   private Entity.View view(
       User user, TableName name, TableDefinition.View wanted, Entity.@Nullable View old) {
+    new Permissions(user, catalog::dataset).requireMayDefine(name, catalog::everCreated);
     List<String> names = wanted.namesColumns() ? names(wanted.fields()) : List.of();
     Entity.View bound =
         old != null

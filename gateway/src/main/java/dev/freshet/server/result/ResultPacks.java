@@ -2,6 +2,7 @@ package dev.freshet.server.result;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.freshet.server.access.User;
 import dev.freshet.storage.blob.BlobStore;
 import dev.freshet.storage.blob.Envelope;
 import dev.freshet.storage.table.DatasetName;
@@ -51,7 +52,7 @@ public final class ResultPacks {
   }
 
   /// Names a result, unless too many already wait for the store.
-  synchronized Optional<TableName> add(DatasetName dataset, SmallResult result) {
+  synchronized Optional<TableName> add(DatasetName dataset, User owner, SmallResult result) {
     if (unwrittenBytes + result.bytes() > MAX_UNWRITTEN_BYTES) {
       return Optional.empty();
     }
@@ -59,7 +60,7 @@ public final class ResultPacks {
       openPack = ResultNames.create(clock.millis());
     }
     Map<TableName, SmallResult> pack = unwritten.computeIfAbsent(openPack, _ -> new HashMap<>());
-    TableName name = dataset.table(openPack + "_" + pack.size());
+    TableName name = ResultNames.owned(dataset, openPack + "_" + pack.size(), owner);
     pack.put(name, result);
     unwrittenBytes += result.bytes();
     recent.put(name, result);

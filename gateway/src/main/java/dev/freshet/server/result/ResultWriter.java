@@ -1,5 +1,6 @@
 package dev.freshet.server.result;
 
+import dev.freshet.server.access.User;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.segment.TableWriter;
 import dev.freshet.storage.table.DatasetName;
@@ -20,6 +21,7 @@ public final class ResultWriter implements AutoCloseable {
   private final ResultPacks packs;
   private final ResultTables tables;
   private final DatasetName dataset;
+  private final User owner;
   private final List<Field> fields;
   private final InstantSource clock;
   private final BatchBuilder first;
@@ -30,11 +32,13 @@ public final class ResultWriter implements AutoCloseable {
       ResultPacks packs,
       ResultTables tables,
       DatasetName dataset,
+      User owner,
       List<Field> fields,
       InstantSource clock) {
     this.packs = packs;
     this.tables = tables;
     this.dataset = dataset;
+    this.owner = owner;
     this.fields = fields;
     this.clock = clock;
     first = new BatchBuilder(fields.stream().map(Field::type).toList());
@@ -63,13 +67,13 @@ public final class ResultWriter implements AutoCloseable {
   public TableName finish() {
     Optional<TableName> small =
         segments == null
-            ? packs.add(dataset, new SmallResult(fields, first.build().copy()))
+            ? packs.add(dataset, owner, new SmallResult(fields, first.build().copy()))
             : Optional.empty();
     return small.orElseGet(this::commit);
   }
 
   private TableName commit() {
-    TableName name = dataset.table(ResultNames.create(clock.millis()));
+    TableName name = ResultNames.owned(dataset, ResultNames.create(clock.millis()), owner);
     tables.commit(name, fields, segments().finish());
     return name;
   }

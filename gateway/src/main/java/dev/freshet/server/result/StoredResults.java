@@ -1,5 +1,7 @@
 package dev.freshet.server.result;
 
+import dev.freshet.server.access.Permissions;
+import dev.freshet.server.access.User;
 import dev.freshet.server.destination.Decorated;
 import dev.freshet.server.destination.Destination;
 import dev.freshet.storage.catalog.Catalog;
@@ -28,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /// Each has a table's name at once. A small one is in a [pack][ResultPacks], and becomes a table in
 /// the catalog only when someone reads it as one.
 public final class StoredResults {
-  public static final String DATASET = "_results";
+  public static final String DATASET = Permissions.RESULTS;
 
   static final Duration LIFETIME = Duration.ofDays(1);
 
@@ -61,8 +63,8 @@ public final class StoredResults {
     return table.dataset().dataset().equals(DATASET);
   }
 
-  public ResultWriter writer(String project, List<Field> fields) {
-    return new ResultWriter(packs, tables, new DatasetName(project, DATASET), fields, clock);
+  public ResultWriter writer(User owner, String project, List<Field> fields) {
+    return new ResultWriter(packs, tables, new DatasetName(project, DATASET), owner, fields, clock);
   }
 
   /// The name that a dry run reports for the result that it would have had.

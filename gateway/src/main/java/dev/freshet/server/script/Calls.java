@@ -91,7 +91,9 @@ record Calls(
     switch (name) {
       case "BQ.ABORT_SESSION" -> {
         String own = values.frame().session().id();
-        sessions.abort(call.arguments().isEmpty() && own != null ? own : onlyArgument(call));
+        sessions.abort(
+            values.frame().context().user(),
+            call.arguments().isEmpty() && own != null ? own : onlyArgument(call));
       }
       // It is never stale, so there is only its name to check.
       case "BQ.REFRESH_MATERIALIZED_VIEW" ->

@@ -1,5 +1,6 @@
 package dev.freshet.server.session;
 
+import dev.freshet.server.access.User;
 import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
@@ -47,13 +48,13 @@ public final class Sessions {
   }
 
   /// With no choice, the state is the job's own and ends with the lease.
-  public Lease lease(String project, @Nullable Choice choice, boolean dryRun) {
+  public Lease lease(User user, String project, @Nullable Choice choice, boolean dryRun) {
     if (choice == null || (choice.isNew() && dryRun)) {
-      var own = new Session(catalog, null, new TemporaryTables(catalog, project));
+      var own = new Session(catalog, null, new TemporaryTables(catalog, user, project));
       return new Lease(own, own.tables()::drop);
     }
     evict().forEach(ended -> ended.tables().drop());
-    Session session = take(project, choice);
+    Session session = take(user, project, choice);
     return new Lease(
         dryRun ? session.copy() : session,
         () -> {
@@ -64,25 +65,30 @@ public final class Sessions {
   }
 
   /// Ends a session. If a job is using it, that job runs to its end first.
-  public void abort(String id) {
-    Entry entry = remove(id);
+  public void abort(User user, String id) {
+    Entry entry = remove(user, id);
     if (!entry.busy()) {
       entry.session().tables().drop();
     }
   }
 
-  private synchronized Entry remove(String id) {
-    Entry entry = open.remove(id);
+  private synchronized Entry remove(User user, String id) {
+    Entry entry = open.get(id);
     if (entry == null) {
       throw FreshetException.invalid("Session " + id + " has ended, or belongs to another gateway");
     }
+    user.requireOwner(entry.session().tables().owner(), "Session " + id);
+    open.remove(id);
     return entry;
   }
 
-  private synchronized Session take(String project, Choice choice) {
+  private synchronized Session take(User user, String project, Choice choice) {
     Instant now = catalog.clock().instant();
     String id = choice.id();
     Entry present = open.get(id);
+    if (present != null && !present.session().tables().owner().equals(user.name())) {
+      throw user.denied("Session " + id, "did not start it");
+    }
     if (present != null && present.busy()) {
       throw new FreshetException(
           Reason.RESOURCE_IN_USE, "Session " + id + " is running another query");
@@ -90,8 +96,12 @@ public final class Sessions {
     Entry entry =
         choice.isNew() && present == null
             ? new Entry(
-                new Session(catalog, id, new TemporaryTables(catalog, project)), now, now, 0, false)
-            : remove(id);
+                new Session(catalog, id, new TemporaryTables(catalog, user, project)),
+                now,
+                now,
+                0,
+                false)
+            : remove(user, id);
     open.putLast(id, new Entry(entry.session(), entry.created(), now, entry.bytes(), true));
     return entry.session();
   }

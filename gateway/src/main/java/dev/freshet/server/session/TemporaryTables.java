@@ -1,5 +1,7 @@
 package dev.freshet.server.session;
 
+import dev.freshet.server.access.Permissions;
+import dev.freshet.server.access.User;
 import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.catalog.Dataset;
 import dev.freshet.storage.table.DatasetName;
@@ -17,7 +19,7 @@ import org.slf4j.LoggerFactory;
 /// One session's temporary tables. They are ordinary tables under a random prefix, in a hidden
 /// dataset that a project's sessions share. Those of a gateway that died expire there.
 public final class TemporaryTables {
-  private static final String DATASET = "_temporary";
+
   private static final Logger LOG = LoggerFactory.getLogger(TemporaryTables.class);
 
   /// The tables as they were in one version of the dataset.
@@ -25,12 +27,18 @@ public final class TemporaryTables {
 
   private final Catalog catalog;
   private final DatasetName dataset;
+  private final User owner;
   private @Nullable String prefix;
   private boolean used;
 
-  TemporaryTables(Catalog catalog, String project) {
+  TemporaryTables(Catalog catalog, User owner, String project) {
+    this.owner = owner;
     this.catalog = catalog;
-    this.dataset = new DatasetName(project, DATASET);
+    this.dataset = new DatasetName(project, Permissions.TEMPORARY);
+  }
+
+  String owner() {
+    return owner.name();
   }
 
   public boolean isUsed() {
@@ -104,7 +112,7 @@ public final class TemporaryTables {
 
   private String prefix() {
     if (prefix == null) {
-      prefix = UUID.randomUUID().toString().replace("-", "") + "_";
+      prefix = owner.tag() + "_" + UUID.randomUUID().toString().replace("-", "") + "_";
     }
     return prefix;
   }

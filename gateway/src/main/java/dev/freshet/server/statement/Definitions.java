@@ -3,6 +3,7 @@ package dev.freshet.server.statement;
 import static java.util.Objects.requireNonNull;
 
 import dev.freshet.engine.plan.Step;
+import dev.freshet.server.access.Permissions;
 import dev.freshet.server.statement.Effect.Ddl;
 import dev.freshet.server.statement.Effect.Operation;
 import dev.freshet.sql.analysis.BoundDefinition;
@@ -53,14 +54,14 @@ record Definitions(Workspace workspace, Queries queries) {
     };
   }
 
-  private static Effect createDataset(Transaction dataset, CreateDataset create) {
+  private Effect createDataset(Transaction dataset, CreateDataset create) {
     if (create.ifExists() == IfExists.REPLACE) {
       throw FreshetException.notImplemented("CREATE OR REPLACE SCHEMA");
     }
     if (dataset.exists() && create.ifExists() == IfExists.SKIP) {
       return new Ddl(Operation.SKIP, create.name(), null);
     }
-    dataset.createDataset(create.metadata());
+    Permissions.create(queries.context().user(), create.name(), dataset, create.metadata());
     return new Ddl(Operation.CREATE, create.name(), null);
   }
 

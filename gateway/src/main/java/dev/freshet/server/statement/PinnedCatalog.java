@@ -1,5 +1,6 @@
 package dev.freshet.server.statement;
 
+import dev.freshet.server.access.User;
 import dev.freshet.server.information.InformationSchema;
 import dev.freshet.server.result.StoredResults;
 import dev.freshet.sql.analysis.CatalogView;
@@ -24,7 +25,7 @@ final class PinnedCatalog implements CatalogView {
   private final Function<DatasetName, Optional<Dataset>> current;
   private final InformationSchema information;
   private final StoredResults results;
-  private final String user;
+  private final User user;
   private final Map<DatasetName, Optional<Dataset>> pinned = new HashMap<>();
   private final Map<Moment, Optional<Dataset>> past = new HashMap<>();
 
@@ -40,7 +41,7 @@ final class PinnedCatalog implements CatalogView {
       Function<DatasetName, Optional<Dataset>> current,
       InformationSchema information,
       StoredResults results,
-      String user) {
+      User user) {
     this.catalog = catalog;
     this.current = current;
     this.information = information;

@@ -4,6 +4,8 @@ import static dev.freshet.storage.error.FreshetException.invalidQuery;
 
 import dev.freshet.engine.function.Environment;
 import dev.freshet.engine.plan.Step;
+import dev.freshet.server.access.AccessRole;
+import dev.freshet.server.access.Permissions;
 import dev.freshet.server.access.User;
 import dev.freshet.server.destination.Destination;
 import dev.freshet.server.destination.DestinationOptions;
@@ -27,7 +29,6 @@ import dev.freshet.sql.analysis.BoundStatement.Explain;
 import dev.freshet.sql.analysis.BoundStatement.ExplainAnalyze;
 import dev.freshet.sql.analysis.BoundStatement.Select;
 import dev.freshet.sql.analysis.BoundTransfer;
-import dev.freshet.sql.analysis.CatalogView;
 import dev.freshet.sql.analysis.ScriptAnalyzer;
 import dev.freshet.sql.planning.Planner;
 import dev.freshet.sql.relation.Query;
@@ -90,9 +91,10 @@ public final class StatementRunner {
     }
     try (Contention.Attempts attempts = contention.begin(context.cancellation())) {
       while (true) {
-        var workspace = new Workspace(catalog, segments, pin(context), context.session(), dryRun);
-        BoundStatement bound =
-            Analyzer.analyze(statement, names(workspace.view(), context, environment));
+        PinnedCatalog pinned = pin(context);
+        var workspace = new Workspace(catalog, segments, pinned, context.session(), dryRun);
+        BoundStatement bound = Analyzer.analyze(statement, names(pinned, context, environment));
+        authorize(bound, context, permissions(pinned, context));
         context.cancellation().check();
         checkTransaction(bound, context);
         if (dryRun && !hasDryRun(bound)) {
@@ -115,13 +117,14 @@ public final class StatementRunner {
 
   /// For one view, as `user` sees the catalog now.
   public ViewBinder viewBinder(User user) {
-    return new ViewBinder(
-        new PinnedCatalog(catalog, catalog::dataset, information, results, user.name()));
+    var pinned = new PinnedCatalog(catalog, catalog::dataset, information, results, user);
+    return new ViewBinder(new GuardedCatalog(pinned, new Permissions(user, pinned::pin)));
   }
 
   /// Plans the next round of a live query.
   public Execution runRound(
       Statement query, StatementContext context, Reporting reporting, Standing standing) {
+    context.user().requireSignedIn();
     Environment environment = environment(context);
     PinnedCatalog pinned = pin(context);
     Select select = (Select) Analyzer.analyze(query, names(pinned, context, environment));
@@ -145,7 +148,7 @@ public final class StatementRunner {
 
   private PinnedCatalog pin(StatementContext context) {
     return new PinnedCatalog(
-        catalog, context.session()::read, information, results, context.user().name());
+        catalog, context.session()::read, information, results, context.user());
   }
 
   /// Throughout a transaction, the current time is that of its start.
@@ -155,10 +158,27 @@ public final class StatementRunner {
         context.timeZone(), transaction == null ? Instant.now() : transaction.start());
   }
 
-  private static AnalysisContext names(
-      CatalogView view, StatementContext context, Environment environment) {
+  /// A transaction reads old versions, whose access lists may be out of date.
+  private Permissions permissions(PinnedCatalog pinned, StatementContext context) {
+    return new Permissions(
+        context.user(), context.session().transaction() == null ? pinned::pin : catalog::dataset);
+  }
+
+  private void authorize(BoundStatement bound, StatementContext context, Permissions may) {
+    StatementNeeds.check(bound, may);
+    if (bound instanceof BoundDefinition.CreateView create) {
+      may.requireMayDefine(create.view().name(), catalog::everCreated);
+    }
+    DestinationOptions destination = context.controls().destination();
+    if (destination != null) {
+      may.require(AccessRole.WRITER, destination.table());
+    }
+  }
+
+  private AnalysisContext names(
+      PinnedCatalog pinned, StatementContext context, Environment environment) {
     return new AnalysisContext(
-        view,
+        new GuardedCatalog(pinned, permissions(pinned, context)),
         context.project(),
         context.defaultDataset(),
         context.parameters().named(),

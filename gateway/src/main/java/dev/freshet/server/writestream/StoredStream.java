@@ -26,6 +26,10 @@ public record StoredStream(String id, SenderPosition position, StreamState state
         StreamState.parse(sender, position.position()));
   }
 
+  public static boolean isSender(String name) {
+    return name.startsWith(PREFIX);
+  }
+
   String sender() {
     return PREFIX + id;
   }

@@ -1,5 +1,6 @@
 package dev.freshet.server.writestream;
 
+import dev.freshet.server.access.User;
 import dev.freshet.server.change.ChangeService;
 import dev.freshet.server.writestream.StreamState.Kind;
 import dev.freshet.server.writestream.StreamState.Phase;
@@ -52,8 +53,8 @@ public final class WriteStreams {
   }
 
   /// Opens a stream, and forgets those of the dataset that are of no more use.
-  public StoredStream create(Entity.Table table, Kind kind) {
-    String id = UUID.randomUUID().toString();
+  public StoredStream create(User owner, Entity.Table table, Kind kind) {
+    String id = UUID.randomUUID() + "-" + owner.tag();
     return catalog.update(
         table.name().dataset(),
         transaction -> {

@@ -55,8 +55,11 @@ final class Analysis {
             Proxy.newProxyInstance(
                 CatalogView.class.getClassLoader(),
                 new Class<?>[] {CatalogView.class},
-                (_, _, _) -> {
-                  throw mistake.get();
+                (_, method, _) -> {
+                  throw method.getName().equals("user")
+                      ? FreshetException.notImplemented(
+                          "SESSION_USER in a default value or a row restriction")
+                      : mistake.get();
                 });
     return new Analysis(
         new AnalysisContext(none, "", new DatasetName("", ""), Map.of(), List.of(), environment));
@@ -99,7 +102,8 @@ final class Analysis {
   }
 
   /// Binds the query of a view, which has the default dataset given and takes no parameters.
-  BoundQuery expandView(TableName view, @Nullable DatasetName defaultDataset, SqlQuery query) {
+  BoundQuery expandView(
+      CatalogView names, TableName view, @Nullable DatasetName defaultDataset, SqlQuery query) {
     if (openViews.contains(view)) {
       throw invalidQuery("View " + view + " refers to itself");
     }
@@ -107,7 +111,7 @@ final class Analysis {
     String project = view.dataset().project();
     context =
         new AnalysisContext(
-            caller.catalog(), project, defaultDataset, Map.of(), List.of(), caller.environment());
+            names, project, defaultDataset, Map.of(), List.of(), caller.environment());
     openViews.add(view);
     BoundQuery bound = expand(query, Scope.EMPTY);
     openViews.removeLast();

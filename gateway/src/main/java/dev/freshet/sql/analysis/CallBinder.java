@@ -54,6 +54,13 @@ record CallBinder(ExpressionBinder binder) {
       throw invalidQuery(
           "Analytic function " + upper(name) + " cannot be called without an OVER clause");
     }
+    if (name.equals("session_user")) {
+      if (!call.arguments().isEmpty() || !call.modifiers().equals(Modifiers.NONE)) {
+        throw invalidQuery(
+            "No matching signature for function SESSION_USER: it takes no arguments");
+      }
+      return Exprs.string(binder.analysis().context().catalog().user());
+    }
     if (name.equals("grouping")) {
       return new AggregateBinder(binder).grouping(call);
     }

@@ -154,7 +154,10 @@ record DefinitionBinder(Analysis analysis) {
     }
     DatasetName defaultDataset = analysis.context().defaultDataset();
     BoundQuery bound =
-        Results.asColumns(analysis, analysis.expandView(name, defaultDataset, create.query()));
+        Results.asColumns(
+            analysis,
+            analysis.expandView(
+                analysis.context().catalog(), name, defaultDataset, create.query()));
     boolean namesColumns = !create.columns().isEmpty();
     if (namesColumns) {
       bound = Results.rename(bound, create.columns().stream().map(Identifier::text).toList());

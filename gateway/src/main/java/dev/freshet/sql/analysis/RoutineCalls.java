@@ -190,7 +190,7 @@ record RoutineCalls(Analysis analysis, Routine routine, boolean temporary) {
     AnalysisContext caller = analysis.context();
     var context =
         new AnalysisContext(
-            caller.catalog(),
+            caller.catalog().within(null),
             routine.name().dataset().project(),
             routine.defaultDataset(),
             Map.of(),

@@ -157,7 +157,12 @@ record TableBinder(Analysis analysis) {
       SqlQuery query = SqlParser.parseQuery(view.sql());
       BoundQuery bound =
           Results.asColumns(
-              analysis, analysis.expandView(view.name(), view.defaultDataset(), query));
+              analysis,
+              analysis.expandView(
+                  analysis.context().catalog().within(view.name()),
+                  view.name(),
+                  view.defaultDataset(),
+                  query));
       return view.namesColumns()
           ? Results.rename(bound, view.fields().stream().map(Field::name).toList())
           : bound;

@@ -3,6 +3,7 @@ package dev.freshet.server.result;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.freshet.server.access.User;
 import dev.freshet.storage.blob.BlobStore;
 import dev.freshet.storage.blob.DirectoryStore;
 import dev.freshet.storage.catalog.Catalog;
@@ -129,7 +130,7 @@ class StoredResultsTest {
   }
 
   private TableName write(int rows) {
-    try (ResultWriter writer = results.writer("p", FIELDS)) {
+    try (ResultWriter writer = results.writer(User.ANONYMOUS, "p", FIELDS)) {
       for (int from = 0; from < rows; from += Batch.ROWS) {
         writer.append(
             Batch.of(

@@ -2,6 +2,7 @@ package dev.freshet.server.session;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.freshet.server.access.User;
 import dev.freshet.storage.blob.DirectoryStore;
 import dev.freshet.storage.catalog.Catalog;
 import java.nio.file.Path;
@@ -41,6 +42,6 @@ class SessionsTest {
   }
 
   private Sessions.Lease lease(String id, boolean isNew) {
-    return sessions.lease("local", new Sessions.Choice(id, isNew), false);
+    return sessions.lease(User.ANONYMOUS, "local", new Sessions.Choice(id, isNew), false);
   }
 }

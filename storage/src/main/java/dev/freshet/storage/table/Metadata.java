@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /// What users note about a dataset, table or view, and its options.
 ///
 /// @param maxStaleness an INTERVAL's text. It is only reported back, since reads are never stale.
-/// @param extra a JSON object of what the REST API must report back, but that changes nothing
+/// @param extra a JSON object of what only the gateway reads, such as a dataset's access list
 public record Metadata(
     @Nullable String description,
     @Nullable String friendlyName,

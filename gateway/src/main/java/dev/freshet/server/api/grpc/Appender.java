@@ -59,7 +59,7 @@ final class Appender {
   private void answer(List<Append> group) throws InterruptedException {
     for (int attempt = 1; !group.isEmpty(); ) {
       call.checkOpen();
-      WriteStreamName name = group.getFirst().stream();
+      WriteStreamName name = group.getFirst().stream().usedBy(methods.may().user());
       List<AppendRowsResponse.Builder> responses;
       Entity.Table table;
       int bytes = group.stream().mapToInt(append -> append.request().getSerializedSize()).sum();

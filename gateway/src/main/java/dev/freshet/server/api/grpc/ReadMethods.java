@@ -6,6 +6,8 @@ import com.google.cloud.bigquery.storage.v1.ReadSession;
 import com.google.cloud.bigquery.storage.v1.ReadSession.TableReadOptions;
 import com.google.cloud.bigquery.storage.v1.SplitReadStreamRequest;
 import com.google.cloud.bigquery.storage.v1.SplitReadStreamResponse;
+import dev.freshet.server.access.AccessRole;
+import dev.freshet.server.access.Permissions;
 import dev.freshet.server.readsession.ReadSessions;
 import dev.freshet.server.readsession.RowSpan;
 import dev.freshet.server.readsession.SessionScan;
@@ -37,7 +39,7 @@ final class ReadMethods {
     this.sessions = sessions;
   }
 
-  ReadSession create(CreateReadSessionRequest request) {
+  ReadSession create(Permissions may, CreateReadSessionRequest request) {
     ReadSession asked = request.getReadSession();
     TableReadOptions options = asked.getReadOptions();
     refuseUnbuilt(options);
@@ -51,6 +53,7 @@ final class ReadMethods {
           "Stream counts must have 0 <= preferred_min_stream_count <= max_stream_count");
     }
     TableName table = Resources.table(asked.getTable());
+    may.require(AccessRole.READER, table);
     ReadSession.TableModifiers modifiers = asked.getTableModifiers();
     ReadSessions.Opened opened =
         sessions.open(
@@ -61,6 +64,7 @@ final class ReadMethods {
     SessionScan scan = opened.scan();
     var contents =
         new ReadStreamName.Contents(
+            may.user().name(),
             opened.snapshot(),
             asked.getDataFormat(),
             options.getArrowSerializationOptions().getBufferCompression());
@@ -93,7 +97,8 @@ final class ReadMethods {
     }
   }
 
-  void readRows(ReadRowsRequest request, GrpcCall call) throws InterruptedException {
+  void readRows(Permissions may, ReadRowsRequest request, GrpcCall call)
+      throws InterruptedException {
     ReadStreamName name = ReadStreamName.parse(request.getReadStream());
     if (request.getOffset() < 0) {
       throw FreshetException.invalid("An offset cannot be negative");
@@ -105,7 +110,7 @@ final class ReadMethods {
     }
     try {
       ReadStreamName.Contents contents = name.contents();
-      SessionScan scan = resume(contents);
+      SessionScan scan = resume(may, contents);
       var sender = new RowSender(call, ReadEncoding.of(contents, scan.fields()));
       if (!scan.read(name.span(), request.getOffset(), sender)) {
         throw new Refusal(
@@ -117,13 +122,13 @@ final class ReadMethods {
     }
   }
 
-  SplitReadStreamResponse split(SplitReadStreamRequest request) {
+  SplitReadStreamResponse split(Permissions may, SplitReadStreamRequest request) {
     ReadStreamName name = ReadStreamName.parse(request.getName());
     double fraction = request.getFraction() == 0 ? 0.5 : request.getFraction();
     if (!(fraction > 0 && fraction < 1)) {
       throw FreshetException.invalid("The fraction must be between 0 and 1");
     }
-    List<RowSpan> parts = resume(name.contents()).split(name.span(), fraction);
+    List<RowSpan> parts = resume(may, name.contents()).split(name.span(), fraction);
     var response = SplitReadStreamResponse.newBuilder();
     if (parts.size() == 2) {
       response
@@ -133,7 +138,9 @@ final class ReadMethods {
     return response.build();
   }
 
-  private SessionScan resume(ReadStreamName.Contents contents) {
+  private SessionScan resume(Permissions may, ReadStreamName.Contents contents) {
+    may.require(AccessRole.READER, contents.snapshot().table());
+    may.user().requireOwner(contents.user(), "The read session");
     return sessions
         .resume(contents.snapshot())
         .orElseThrow(

@@ -36,7 +36,8 @@ record ReadStreamName(String session, RowSpan span) {
           "(projects/[^/]+/locations/[^/]+/sessions/[\\w-]+)/streams/(\\d{1,18})-(\\d{1,18})");
 
   /// What a session's id spells, as compressed JSON.
-  record Contents(Snapshot snapshot, DataFormat format, CompressionCodec compression) {}
+  record Contents(
+      String user, Snapshot snapshot, DataFormat format, CompressionCodec compression) {}
 
   static String sessionOf(Contents contents) {
     var bytes = new ByteArrayOutputStream();

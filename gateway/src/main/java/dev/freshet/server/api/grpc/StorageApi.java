@@ -1,5 +1,7 @@
 package dev.freshet.server.api.grpc;
 
+import dev.freshet.server.access.Permissions;
+import dev.freshet.server.api.http.Gate;
 import dev.freshet.server.change.ChangeService;
 import dev.freshet.server.readsession.ReadSessions;
 import dev.freshet.server.result.StoredResults;
@@ -38,7 +40,8 @@ public final class StorageApi {
               if (http.request().version() == HttpVersion.HTTP_2
                   && http.normalizedPath().lastIndexOf('/') > 0
                   && ("application/grpc".equals(type) || "application/grpc+proto".equals(type))) {
-                server(eventLoop).handle(http.request());
+                server(eventLoop)
+                    .handle(http.request(), new Permissions(Gate.user(http), catalog::dataset));
               } else {
                 http.next();
               }
@@ -50,7 +53,8 @@ public final class StorageApi {
       server =
           new StorageServer(
               eventLoop,
-              new WriteMethods(changes, new WriteStreams(catalog, segments, changes)),
+              changes,
+              new WriteStreams(catalog, segments, changes),
               new ReadMethods(new ReadSessions(catalog, segments, results)));
     }
     return server;

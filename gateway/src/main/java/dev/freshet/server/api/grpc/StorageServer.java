@@ -12,7 +12,10 @@ import com.google.cloud.bigquery.storage.v1.ReadRowsRequest;
 import com.google.cloud.bigquery.storage.v1.SplitReadStreamRequest;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
+import dev.freshet.server.access.Permissions;
 import dev.freshet.server.api.http.RequestLimit;
+import dev.freshet.server.change.ChangeService;
+import dev.freshet.server.writestream.WriteStreams;
 import dev.freshet.storage.error.FreshetException;
 import io.vertx.core.Context;
 import io.vertx.core.buffer.Buffer;
@@ -32,29 +35,35 @@ final class StorageServer {
 
   private final Semaphore calls = new Semaphore(MAX_CALLS);
   private final Context eventLoop;
-  private final WriteMethods writes;
+  private final ChangeService changes;
+  private final WriteStreams streams;
   private final ReadMethods reads;
   private final GrpcServer grpc;
 
   /// The request that is being handed to `grpc`, which counts messages and not their bytes.
   private @Nullable HttpServerRequest arriving;
 
+  private @Nullable Permissions caller;
+
   private interface Unary<T> {
     MessageLite answer(T request) throws InterruptedException;
   }
 
-  StorageServer(Context eventLoop, WriteMethods writes, ReadMethods reads) {
+  StorageServer(Context eventLoop, ChangeService changes, WriteStreams streams, ReadMethods reads) {
     this.eventLoop = eventLoop;
-    this.writes = writes;
+    this.changes = changes;
+    this.streams = streams;
     this.reads = reads;
     var options = new GrpcServerOptions().setMaxMessageSize(RequestLimit.MAX_BYTES);
     grpc = GrpcServer.server(eventLoop.owner(), options).callHandler(this::start);
   }
 
-  void handle(HttpServerRequest request) {
+  void handle(HttpServerRequest request, Permissions may) {
+    caller = may;
     arriving = request;
     grpc.handle(request);
     arriving = null;
+    caller = null;
   }
 
   private void start(GrpcServerRequest<Buffer, Buffer> request) {
@@ -67,11 +76,12 @@ final class StorageServer {
       return;
     }
     String method = request.fullMethodName();
+    Permissions may = requireNonNull(caller);
     Thread.startVirtualThread(
         () -> {
           Refusal refusal = null;
           try {
-            serve(method, call);
+            serve(method, call, may);
           } catch (Throwable failure) {
             refusal = Refusal.of(failure);
           }
@@ -80,7 +90,8 @@ final class StorageServer {
         });
   }
 
-  private void serve(String method, GrpcCall call) throws InterruptedException {
+  private void serve(String method, GrpcCall call, Permissions may) throws InterruptedException {
+    var writes = new WriteMethods(changes, streams, may);
     switch (method) {
       case PACKAGE + "BigQueryWrite/CreateWriteStream" ->
           unary(call, CreateWriteStreamRequest.parser(), writes::create);
@@ -94,11 +105,11 @@ final class StorageServer {
           unary(call, FlushRowsRequest.parser(), writes::flush);
       case PACKAGE + "BigQueryWrite/AppendRows" -> writes.appendRows(call);
       case PACKAGE + "BigQueryRead/CreateReadSession" ->
-          unary(call, CreateReadSessionRequest.parser(), reads::create);
+          unary(call, CreateReadSessionRequest.parser(), it -> reads.create(may, it));
       case PACKAGE + "BigQueryRead/SplitReadStream" ->
-          unary(call, SplitReadStreamRequest.parser(), reads::split);
+          unary(call, SplitReadStreamRequest.parser(), it -> reads.split(may, it));
       case PACKAGE + "BigQueryRead/ReadRows" ->
-          reads.readRows(call.request(ReadRowsRequest.parser()), call);
+          reads.readRows(may, call.request(ReadRowsRequest.parser()), call);
       default -> throw FreshetException.notImplemented("the gRPC method " + method);
     }
   }

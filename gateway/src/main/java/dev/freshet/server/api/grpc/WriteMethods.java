@@ -13,6 +13,8 @@ import com.google.cloud.bigquery.storage.v1.GetWriteStreamRequest;
 import com.google.cloud.bigquery.storage.v1.StorageError.StorageErrorCode;
 import com.google.cloud.bigquery.storage.v1.WriteStream;
 import com.google.cloud.bigquery.storage.v1.WriteStreamView;
+import dev.freshet.server.access.AccessRole;
+import dev.freshet.server.access.Permissions;
 import dev.freshet.server.change.ChangeService;
 import dev.freshet.server.destination.Decorated;
 import dev.freshet.server.result.StoredResults;
@@ -33,8 +35,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/// The methods of `BigQueryWrite`.
-record WriteMethods(ChangeService changes, WriteStreams streams) {
+/// The methods of `BigQueryWrite`, for one caller.
+record WriteMethods(ChangeService changes, WriteStreams streams, Permissions may) {
   /// How often a method starts again, when its stream or its table's layout changes under it.
   static final int MAX_ATTEMPTS = 10;
 
@@ -59,7 +61,7 @@ record WriteMethods(ChangeService changes, WriteStreams streams) {
                   "A stream's type must be COMMITTED, PENDING or BUFFERED");
         };
     Entity.Table table = table(dataset(name), name);
-    StoredStream stream = streams.create(table, kind);
+    StoredStream stream = streams.create(may.user(), table, kind);
     return describe(stream.state())
         .setName(request.getParent() + "/streams/" + stream.id())
         .setTableSchema(TableSchemas.of(table.layout()))
@@ -67,7 +69,7 @@ record WriteMethods(ChangeService changes, WriteStreams streams) {
   }
 
   WriteStream get(GetWriteStreamRequest request) {
-    WriteStreamName name = WriteStreamName.parse(request.getName());
+    WriteStreamName name = WriteStreamName.parse(request.getName()).usedBy(may.user());
     Dataset dataset = dataset(name.table());
     Entity.Table table = table(dataset, name.table());
     WriteStream.Builder stream =
@@ -98,7 +100,7 @@ record WriteMethods(ChangeService changes, WriteStreams streams) {
   }
 
   FinalizeWriteStreamResponse finish(FinalizeWriteStreamRequest request) {
-    WriteStreamName name = WriteStreamName.parse(request.getName());
+    WriteStreamName name = WriteStreamName.parse(request.getName()).usedBy(may.user());
     for (int attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
       Dataset dataset = dataset(name.table());
       Entity.Table table = table(dataset, name.table());
@@ -114,7 +116,9 @@ record WriteMethods(ChangeService changes, WriteStreams streams) {
   BatchCommitWriteStreamsResponse commit(BatchCommitWriteStreamsRequest request) {
     Decorated parent = Decorated.of(Resources.table(request.getParent()));
     List<WriteStreamName> names =
-        request.getWriteStreamsList().stream().map(WriteStreamName::parse).toList();
+        request.getWriteStreamsList().stream()
+            .map(text -> WriteStreamName.parse(text).usedBy(may.user()))
+            .toList();
     if (names.isEmpty() || !names.stream().allMatch(name -> name.table().equals(parent))) {
       throw FreshetException.invalid(
           "A commit takes one or more streams, all of table " + parent.table());
@@ -161,7 +165,7 @@ record WriteMethods(ChangeService changes, WriteStreams streams) {
   }
 
   FlushRowsResponse flush(FlushRowsRequest request) {
-    WriteStreamName name = WriteStreamName.parse(request.getWriteStream());
+    WriteStreamName name = WriteStreamName.parse(request.getWriteStream()).usedBy(may.user());
     long last = request.getOffset().getValue();
     if (!request.hasOffset() || last < 0) {
       throw FreshetException.invalid("A flush needs the offset of its last row");
@@ -190,7 +194,10 @@ record WriteMethods(ChangeService changes, WriteStreams streams) {
     throw keepsChanging(name.text());
   }
 
+  /// Every method starts here, and a connection at each commit.
   Dataset dataset(Decorated name) {
+    may.user().requireSignedIn();
+    may.require(AccessRole.WRITER, name.table().dataset());
     return changes.dataset(name.table().dataset());
   }
 

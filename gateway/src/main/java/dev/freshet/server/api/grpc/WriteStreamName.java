@@ -1,6 +1,7 @@
 package dev.freshet.server.api.grpc;
 
 import com.google.cloud.bigquery.storage.v1.StorageError.StorageErrorCode;
+import dev.freshet.server.access.User;
 import dev.freshet.server.destination.Decorated;
 import dev.freshet.server.writestream.StoredStream;
 import dev.freshet.server.writestream.WriteStreams;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 record WriteStreamName(String text, Decorated table, @Nullable String id) {
   private static final Pattern NAME =
       Pattern.compile(
-          "(projects/[^/]+/datasets/[^/]+/tables/[^/]+)/(?:(?:streams/)?_default|streams/([0-9a-f-]{36}))");
+          "(projects/[^/]+/datasets/[^/]+/tables/[^/]+)/(?:(?:streams/)?_default|streams/([0-9a-f-]{36}(?:-u[0-9a-f]{32})?))");
 
   static WriteStreamName parse(String text) {
     Matcher parts = NAME.matcher(text);
@@ -30,6 +31,14 @@ record WriteStreamName(String text, Decorated table, @Nullable String id) {
 
   Refusal refusal(GrpcStatus code, StorageErrorCode kind, String message) {
     return new Refusal(code, kind, message, text);
+  }
+
+  /// An id ends with the tag of the user who created its stream.
+  WriteStreamName usedBy(User user) {
+    if (id != null && !id.endsWith(user.tag()) && !user.isAdmin()) {
+      throw user.denied("Stream " + text, "did not create it");
+    }
+    return this;
   }
 
   Refusal notFound() {

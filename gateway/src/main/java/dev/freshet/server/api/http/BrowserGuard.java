@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 /// Keeps other sites' pages from using a visitor's browser to reach this server.
 ///
 /// A page of another origin is refused unless it is allowed by name. A page can also make its own
-/// name resolve to 127.0.0.1, and so pass as the same origin: against that, a server on loopback
-/// answers only to loopback names.
+/// name resolve to 127.0.0.1, and so pass as the same origin: against that, a server that has
+/// nothing but loopback to guard it answers only to loopback names.
 public final class BrowserGuard implements Handler<RoutingContext> {
   private static final Pattern ORIGIN = Pattern.compile("[a-z][a-z0-9+.-]*://[^/?#@*\\s]+");
 
@@ -61,7 +61,11 @@ public final class BrowserGuard implements Handler<RoutingContext> {
     HostAndPort host = request.authority();
     String origin = request.getHeader(HttpHeaders.ORIGIN);
     if (loopbackOnly && host != null && !isLoopback(host.host())) {
-      refuse(response, "this server listens on loopback, and does not serve " + host.host());
+      refuse(
+          response,
+          "this server listens on loopback, and does not serve "
+              + host.host()
+              + "; see --no-auth and --admin-token-file");
     } else if (origin == null || isSameOrigin(origin, host)) {
       context.next();
     } else if (!allowedOrigins.contains(origin)) {

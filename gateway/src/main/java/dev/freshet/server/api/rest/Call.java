@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.freshet.server.access.Permissions;
 import dev.freshet.server.access.User;
 import dev.freshet.server.api.http.Gate;
 import dev.freshet.server.api.http.RequestLimit;
@@ -12,6 +13,7 @@ import dev.freshet.server.destination.Decorated;
 import dev.freshet.server.json.Json;
 import dev.freshet.server.json.JsonFields;
 import dev.freshet.server.resource.Edit;
+import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.TableName;
@@ -28,6 +30,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
 
 /// One request, made on its event loop and then read on another thread.
 final class Call {
@@ -38,11 +41,13 @@ final class Call {
   private final String url;
   private final boolean queryIsInBody;
   private final RequestBody body;
-  private final User user;
+  private final @Nullable User user;
+  private final Catalog catalog;
 
-  Call(RoutingContext http, Context eventLoop) {
+  Call(RoutingContext http, Context eventLoop, Catalog catalog) {
+    this.catalog = catalog;
     HttpServerRequest request = http.request();
-    user = Gate.user(http);
+    user = Gate.userIfAny(http);
     path = Map.copyOf(http.pathParams());
     parameters.addAll(http.queryParams());
     headers = request.headers();
@@ -74,7 +79,11 @@ final class Call {
   }
 
   User user() {
-    return user;
+    return requireNonNull(user, "A public route has no user");
+  }
+
+  Permissions permissions() {
+    return new Permissions(user(), catalog::dataset);
   }
 
   String project() {

@@ -51,7 +51,7 @@ final class ChangeRoutes {
     DatasetName name = call.dataset();
     try (RowsBody body = RowsBody.read(call, MAX_BYTES, changes)) {
       JsonFields request = body.fields();
-      ChangeRequest.Advance advance = advance(request);
+      ChangeRequest.Advance advance = advance(call, request);
       List<JsonFields> steps = request.objects("changes");
       request.refuseUnknown();
       for (int attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
@@ -89,7 +89,7 @@ final class ChangeRoutes {
         "Exceeded rate limits: a table of " + dataset + " was altered at each try to write to it");
   }
 
-  private static ChangeRequest.@Nullable Advance advance(JsonFields request) {
+  private static ChangeRequest.@Nullable Advance advance(Call call, JsonFields request) {
     JsonFields position = request.object("position");
     if (!request.has("position")) {
       return null;
@@ -100,7 +100,7 @@ final class ChangeRoutes {
     }
     var advance =
         new ChangeRequest.Advance(
-            position.requiredText("name"),
+            PositionRoutes.sender(call, position.requiredText("name")),
             position.count("epoch", 0),
             position.text("from", ""),
             position.requiredText("to"),

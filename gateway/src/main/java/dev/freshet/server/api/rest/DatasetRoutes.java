@@ -1,6 +1,8 @@
 package dev.freshet.server.api.rest;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.freshet.server.access.AccessRole;
+import dev.freshet.server.access.Permissions;
 import dev.freshet.server.json.Json;
 import dev.freshet.server.json.JsonFields;
 import dev.freshet.server.resource.DatasetResource;
@@ -32,7 +34,14 @@ final class DatasetRoutes {
   }
 
   Reply listProjects(Call call) {
-    List<String> projects = catalog.projects();
+    List<String> projects =
+        call.user().role().includes(AccessRole.READER)
+            ? catalog.projects()
+            : catalog.everCreated().stream()
+                .filter(name -> call.permissions().allows(AccessRole.READER, name))
+                .map(DatasetName::project)
+                .distinct()
+                .toList();
     ObjectNode page =
         ListPage.of(call.query(), "bigquery#projectList", "projects")
             .fill(projects, id -> id, DatasetRoutes::project);
@@ -60,6 +69,7 @@ final class DatasetRoutes {
     Predicate<Map<String, String>> filter = labelFilter(options);
     List<DatasetResource> datasets =
         catalog.datasets(call.project()).stream()
+            .filter(dataset -> call.permissions().allows(AccessRole.READER, dataset.name()))
             .filter(dataset -> hiddenToo || !dataset.name().dataset().startsWith("_"))
             .filter(dataset -> filter.test(dataset.metadata().labels()))
             .map(DatasetResource::of)
@@ -94,11 +104,12 @@ final class DatasetRoutes {
   Reply insert(Call call) throws IOException {
     var json = new JsonFields(call.json(), "");
     DatasetName name = DatasetResource.name(json.object("datasetReference"), call.project());
+    call.permissions().requireMayTryToCreate(name);
     Metadata metadata = DatasetResource.read(json);
     return catalog.update(
         name,
         dataset -> {
-          dataset.createDataset(metadata);
+          Permissions.create(call.user(), name, dataset, metadata);
           var now = new Times(dataset.timeMillis(), dataset.timeMillis());
           return reply(call, new DatasetResource(name, dataset.metadata(), now));
         });

@@ -1,6 +1,7 @@
 package dev.freshet.server.api.rest;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.freshet.server.access.AccessRole;
 import dev.freshet.server.history.JobHistory;
 import dev.freshet.server.history.JobKey;
 import dev.freshet.server.history.JobRecord;
@@ -11,6 +12,7 @@ import dev.freshet.server.json.JsonFields;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
 import java.io.IOException;
+import java.util.stream.Stream;
 
 /// The `jobs` methods, except for uploads.
 final class JobRoutes {
@@ -25,7 +27,7 @@ final class JobRoutes {
   Reply query(Call call) throws IOException, InterruptedException {
     ObjectNode request = call.json();
     ResultPage page = ResultPage.of(new JsonFields(request, ""));
-    JobSpec spec = JobSpecs.of(call, QueryConfiguration.asJob(request));
+    JobSpec spec = JobSpecs.of(call, QueryConfiguration.asJob(call.user(), request));
     ObjectNode reply =
         Json.object().put("kind", "bigquery#queryResponse").put("location", spec.location());
     if (spec.isDryRun()) {
@@ -34,12 +36,13 @@ final class JobRoutes {
     startOnce(call, spec, request.hasNonNull("requestId"));
     JobResource.putSession(reply, spec);
     JobResource.putCreationReason(reply.put("queryId", spec.id()), spec);
-    return page.of(history.await(spec.key(), page.patience()), service.results(), reply);
+    return page.of(
+        readable(call, history.await(spec.key(), page.patience())), service.results(), reply);
   }
 
   Reply getQueryResults(Call call) throws InterruptedException {
     ResultPage page = ResultPage.of(call.query());
-    JobRecord job = history.await(key(call), page.patience());
+    JobRecord job = readable(call, history.await(key(call), page.patience()));
     ObjectNode reply =
         Json.object()
             .put("kind", "bigquery#getQueryResultsResponse")
@@ -55,20 +58,26 @@ final class JobRoutes {
     if (spec.kind() == JobSpec.Kind.QUERY) {
       var _ = service.submit(spec, QueryConfiguration.read(call.user(), spec), true);
     } else {
-      service.submit(spec, null, () -> {});
+      service.submit(call.user(), spec, null, () -> {});
     }
     return Reply.json(soon(spec.key(), call));
   }
 
   Reply get(Call call) {
-    return Reply.json(JobResource.of(history.get(key(call)), call));
+    return Reply.json(JobResource.of(owned(call, history.get(key(call))), call));
   }
 
   Reply list(Call call) {
-    return Reply.json(JobListing.of(call).page(history.list(call.project())));
+    boolean ofAll = call.query().flag("allUsers", false) && call.user().isAdmin();
+    Stream<JobRecord> jobs =
+        history
+            .list(call.project())
+            .filter(job -> ofAll || job.spec().user().equals(call.user().name()));
+    return Reply.json(JobListing.of(call).page(jobs));
   }
 
   Reply cancel(Call call) throws InterruptedException {
+    owned(call, history.get(key(call)));
     history.cancel(key(call));
     ObjectNode reply = Json.object().put("kind", "bigquery#jobCancelResponse");
     reply.set("job", soon(key(call), call));
@@ -76,13 +85,14 @@ final class JobRoutes {
   }
 
   Reply delete(Call call) {
+    owned(call, history.get(key(call)));
     history.delete(key(call));
     return Reply.json(Json.object());
   }
 
   /// The job once it has ended, or as it is after a brief wait.
   ObjectNode soon(JobKey key, Call call) throws InterruptedException {
-    return JobResource.of(history.await(key, JobResource.BRIEF_WAIT), call);
+    return JobResource.of(owned(call, history.await(key, JobResource.BRIEF_WAIT)), call);
   }
 
   /// A request that is sent again finds the job that it started, unless the node was too busy for
@@ -91,7 +101,7 @@ final class JobRoutes {
     if (start(call, spec, mayExist)) {
       return;
     }
-    FreshetException failure = history.get(spec.key()).failure();
+    FreshetException failure = owned(call, history.get(spec.key())).failure();
     if (failure != null
         && failure.reason() == Reason.RATE_LIMIT_EXCEEDED
         && failure.position() == null) {
@@ -121,6 +131,21 @@ final class JobRoutes {
       throw failure;
     }
     return done;
+  }
+
+  private static JobRecord owned(Call call, JobRecord job) {
+    call.user().requireOwner(job.spec().user(), "Job " + job.spec().fullId());
+    return job;
+  }
+
+  /// A job's rows may be a destination table's, which its user can no longer read.
+  private static JobRecord readable(Call call, JobRecord job) {
+    JobRecord.Ending ending = owned(call, job).ending();
+    JobRecord.Result result = ending == null ? null : ending.result();
+    if (result != null) {
+      call.permissions().require(AccessRole.READER, result.table());
+    }
+    return job;
   }
 
   private static JobKey key(Call call) {

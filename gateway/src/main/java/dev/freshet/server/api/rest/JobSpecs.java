@@ -1,6 +1,8 @@
 package dev.freshet.server.api.rest;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.freshet.server.access.AccessRole;
+import dev.freshet.server.destination.Decorated;
 import dev.freshet.server.history.JobKey;
 import dev.freshet.server.history.JobSpec;
 import dev.freshet.server.json.JsonFields;
@@ -74,6 +76,11 @@ final class JobSpecs {
     JobSpec spec = of(call, job);
     if (spec.kind() != JobSpec.Kind.LOAD) {
       throw FreshetException.invalid("An upload needs configuration.load");
+    }
+    if (!call.user().isAdmin()) { // The job checks too, but only after the last byte.
+      JsonFields table =
+          new JsonFields(spec.details(), "configuration.load").object("destinationTable");
+      call.permissions().require(AccessRole.WRITER, Decorated.parse(table, spec.project()).table());
     }
     return spec;
   }

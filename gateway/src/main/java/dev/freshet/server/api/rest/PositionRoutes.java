@@ -2,8 +2,10 @@ package dev.freshet.server.api.rest;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.freshet.server.access.AccessRole;
 import dev.freshet.server.change.ChangeService;
 import dev.freshet.server.json.Json;
+import dev.freshet.server.writestream.StoredStream;
 import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.catalog.SenderPosition;
 import dev.freshet.storage.change.Senders;
@@ -16,23 +18,37 @@ record PositionRoutes(Catalog catalog, ChangeService changes) {
     ObjectNode body = Json.object();
     ArrayNode positions = body.putArray("positions");
     new TreeMap<>(changes.dataset(call.dataset()).positions())
-        .forEach((name, position) -> positions.add(json(name, position)));
+        .forEach(
+            (name, position) -> {
+              if (!StoredStream.isSender(name) || call.user().isAdmin()) {
+                positions.add(json(name, position));
+              }
+            });
     return Reply.json(body);
   }
 
   Reply get(Call call) {
-    String name = call.path("position");
+    String name = sender(call, call.path("position"));
     return Reply.json(json(name, Senders.find(changes.dataset(call.dataset()), name)));
   }
 
   Reply claim(Call call) {
-    String name = call.path("position");
+    String name = sender(call, call.path("position"));
     return Reply.json(json(name, Senders.claim(catalog, call.dataset(), name)));
   }
 
   Reply delete(Call call) {
-    Senders.remove(catalog, changes.dataset(call.dataset()).name(), call.path("position"));
+    Senders.remove(
+        catalog, changes.dataset(call.dataset()).name(), sender(call, call.path("position")));
     return Reply.empty(204, Map.of());
+  }
+
+  /// A write stream's state is a position too, which other writers must not see or move.
+  static String sender(Call call, String name) {
+    if (StoredStream.isSender(name)) {
+      call.user().require(AccessRole.ADMIN, "The position of a write stream");
+    }
+    return name;
   }
 
   private static ObjectNode json(String name, SenderPosition position) {

@@ -41,7 +41,7 @@ final class QueryConfiguration {
 
   /// The `Job` that a `QueryRequest` stands for. Sent again with its `requestId`, a request gets
   /// the same job id.
-  static ObjectNode asJob(ObjectNode request) {
+  static ObjectNode asJob(User user, ObjectNode request) {
     var fields = new JsonFields(request, "");
     ObjectNode job = Json.object();
     ObjectNode configuration = job.putObject("configuration");
@@ -50,7 +50,7 @@ final class QueryConfiguration {
     ObjectNode reference = job.putObject("jobReference").put("location", fields.text("location"));
     String requestId = fields.text("requestId", "");
     if (!requestId.isEmpty()) {
-      byte[] identity = (requestId + configuration).getBytes(UTF_8);
+      byte[] identity = (user.tag() + requestId + configuration).getBytes(UTF_8);
       reference.put("jobId", "job_" + UUID.nameUUIDFromBytes(identity));
     }
     return job;

@@ -1,5 +1,7 @@
 package dev.freshet.server.api.rest;
 
+import dev.freshet.server.access.AccessRole;
+import dev.freshet.server.access.Authenticator;
 import dev.freshet.server.change.ChangeService;
 import dev.freshet.server.job.Failures;
 import dev.freshet.server.job.JobService;
@@ -21,6 +23,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.Semaphore;
 import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
 
 /// The routes of the REST API. Each is plain blocking code, run on a virtual thread of its own.
 public final class RestApi implements AutoCloseable {
@@ -38,6 +41,8 @@ public final class RestApi implements AutoCloseable {
 
   private final Semaphore calls = new Semaphore(MAX_CALLS);
   private final StoredResults results;
+  private final Catalog catalog;
+  private final AccessRoutes access;
   private final Spool spool;
   private final ResumableUploads resumable;
   private final DatasetRoutes datasets;
@@ -56,7 +61,10 @@ public final class RestApi implements AutoCloseable {
       Segments segments,
       JobService service,
       ChangeService changeService,
+      @Nullable Authenticator authenticator,
       Path spoolDirectory) {
+    this.catalog = catalog;
+    access = new AccessRoutes(authenticator);
     insertAll = new InsertAllRoutes(catalog, changeService);
     changes = new ChangeRoutes(changeService);
     positions = new PositionRoutes(catalog, changeService);
@@ -118,7 +126,7 @@ public final class RestApi implements AutoCloseable {
 
   public void mount(Router router, Context eventLoop) {
     for (RestMethod method : RestMethod.values()) {
-      Handler<RoutingContext> handler = run(eventLoop, endpoint(method));
+      Handler<RoutingContext> handler = run(eventLoop, Need.of(method), endpoint(method));
       router
           .routeWithRegex(PREFIX + method.pathPattern())
           .handler(
@@ -134,24 +142,35 @@ public final class RestApi implements AutoCloseable {
         .routeWithRegex("/upload" + PREFIX + RestMethod.JOBS_INSERT.pathPattern())
         .method(HttpMethod.POST)
         .method(HttpMethod.PUT)
-        .handler(run(eventLoop, uploads::upload));
+        .handler(run(eventLoop, Need.CHECKED_WITHIN, uploads::upload));
     router
         .getWithRegex("/(?:\\$|%24)discovery/rest|/discovery/v1/apis/bigquery/v2/rest")
-        .handler(run(eventLoop, Discovery::get));
+        .handler(run(eventLoop, Need.NOTHING, Discovery::get));
+    router.get("/v1/me").handler(run(eventLoop, Need.NOTHING, access::me));
+    router.get("/v1/tokens").handler(run(eventLoop, Need.SERVER_ADMIN, access::listTokens));
+    router.post("/v1/tokens").handler(run(eventLoop, Need.SERVER_ADMIN, access::createToken));
+    router
+        .delete("/v1/tokens/:token")
+        .handler(run(eventLoop, Need.SERVER_ADMIN, access::revokeToken));
+    router.get("/v1/roles").handler(run(eventLoop, Need.SERVER_ADMIN, access::listRoles));
+    router.post("/v1/roles").handler(run(eventLoop, Need.SERVER_ADMIN, access::setRole));
+    Need writer = Need.dataset(AccessRole.WRITER);
     String bulk = "/v1/projects/:project/datasets/:dataset/changes";
-    router.post(bulk).handler(run(eventLoop, changes::apply));
-    router.get(bulk + "/positions").handler(run(eventLoop, positions::list));
-    router.get(bulk + "/positions/:position").handler(run(eventLoop, positions::get));
-    router.delete(bulk + "/positions/:position").handler(run(eventLoop, positions::delete));
-    router.post(bulk + "/positions/:position/claim").handler(run(eventLoop, positions::claim));
+    router.post(bulk).handler(run(eventLoop, writer, changes::apply));
+    router.get(bulk + "/positions").handler(run(eventLoop, writer, positions::list));
+    router.get(bulk + "/positions/:position").handler(run(eventLoop, writer, positions::get));
+    router.delete(bulk + "/positions/:position").handler(run(eventLoop, writer, positions::delete));
+    router
+        .post(bulk + "/positions/:position/claim")
+        .handler(run(eventLoop, writer, positions::claim));
     eventLoop
         .owner()
         .setPeriodic(EXPIRY_PERIOD.toMillis(), _ -> Thread.startVirtualThread(resumable::expire));
   }
 
-  private Handler<RoutingContext> run(Context eventLoop, Endpoint endpoint) {
+  private Handler<RoutingContext> run(Context eventLoop, Need need, Endpoint endpoint) {
     return http -> {
-      var call = new Call(http, eventLoop);
+      var call = new Call(http, eventLoop, catalog);
       if (!calls.tryAcquire()) {
         call.body().discard();
         throw new FreshetException(
@@ -160,7 +179,7 @@ public final class RestApi implements AutoCloseable {
       }
       Thread.startVirtualThread(
           () -> {
-            Reply reply = answer(endpoint, call);
+            Reply reply = answer(need, endpoint, call);
             calls.release();
             eventLoop.runOnContext(
                 _ -> {
@@ -173,8 +192,9 @@ public final class RestApi implements AutoCloseable {
     };
   }
 
-  private static Reply answer(Endpoint endpoint, Call call) {
+  private static Reply answer(Need need, Endpoint endpoint, Call call) {
     try {
+      need.check(call);
       call.readDisplacedQuery();
       return endpoint.answer(call);
     } catch (ZipException | EOFException broken) {

@@ -2,6 +2,7 @@ package dev.freshet.server.api.rest;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.freshet.server.access.User;
 import dev.freshet.server.history.JobSpec;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
@@ -54,11 +55,15 @@ final class ResumableUploads {
   }
 
   /// Adds a chunk, all of it or none. After the last one, `load` takes over the file.
-  Progress append(String id, ContentRange range, InputStream chunk, BiConsumer<JobSpec, Path> load)
+  Progress append(
+      User user, String id, ContentRange range, InputStream chunk, BiConsumer<JobSpec, Path> load)
       throws IOException {
     Upload upload = open.get(id);
     if (upload == null) {
       return completed(id);
+    }
+    if (!upload.spec.user().equals(user.name())) {
+      throw user.denied("Upload " + id, "did not begin it");
     }
     upload.lock.lock();
     try {

@@ -40,7 +40,7 @@ final class UploadRoutes {
     Path file = spool.create();
     try {
       JobSpec spec = MultipartUpload.read(call, file);
-      load(spec, file);
+      load(call, spec, file);
       return spec.key();
     } catch (IOException | RuntimeException failure) {
       spool.delete(file);
@@ -58,7 +58,8 @@ final class UploadRoutes {
 
   private Reply chunk(Call call, String id) throws IOException, InterruptedException {
     ContentRange range = ContentRange.parse(call.header("Content-Range"));
-    return switch (resumable.append(id, range, call.content(), this::load)) {
+    return switch (resumable.append(
+        call.user(), id, range, call.content(), (spec, file) -> load(call, spec, file))) {
       case ResumableUploads.Progress.Incomplete(long received) ->
           Reply.empty(
               RESUME_INCOMPLETE,
@@ -68,7 +69,7 @@ final class UploadRoutes {
     };
   }
 
-  private void load(JobSpec spec, Path file) {
-    service.submit(spec, file, () -> spool.delete(file));
+  private void load(Call call, JobSpec spec, Path file) {
+    service.submit(call.user(), spec, file, () -> spool.delete(file));
   }
 }

@@ -1,8 +1,10 @@
 package dev.freshet.server.api.stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.freshet.server.access.User;
+import dev.freshet.server.api.http.Gate;
 import dev.freshet.server.api.http.RequestLimit;
 import dev.freshet.server.job.Failures;
 import dev.freshet.server.job.Job;
@@ -38,14 +40,21 @@ final class SocketSession {
   private final ServerWebSocket socket;
   private final JobService jobs;
   private final Quota sockets;
-  private final User user;
+  private final Gate gate;
   private final LinkedHashMap<String, QueryStream> queries = new LinkedHashMap<>();
   private Quota.@Nullable Place place;
+  private @Nullable User user;
   private int unreadRefusals;
   private boolean closed;
 
   SocketSession(
-      Context eventLoop, ServerWebSocket socket, JobService jobs, Quota sockets, User user) {
+      Context eventLoop,
+      ServerWebSocket socket,
+      JobService jobs,
+      Quota sockets,
+      Gate gate,
+      @Nullable User user) {
+    this.gate = gate;
     this.user = user;
     this.eventLoop = eventLoop;
     this.socket = socket;
@@ -66,7 +75,7 @@ final class SocketSession {
           releasePlace();
           abandonQueries();
         });
-    countAs(user);
+    countAs(requireNonNullElse(user, User.ANONYMOUS));
   }
 
   /// Counts the socket as one of a user's. A browser sees no refusal of the upgrade, but a frame.
@@ -83,6 +92,7 @@ final class SocketSession {
   private void releasePlace() {
     if (place != null) {
       place.release();
+      place = null;
     }
   }
 
@@ -110,15 +120,36 @@ final class SocketSession {
     try {
       id = QueryMessage.id(message);
       switch (message.requiredText("type")) {
-        case "query" -> start(message.requiredText("id"), QueryMessage.of(user, message));
+        case "query" -> start(message.requiredText("id"), QueryMessage.of(signedIn(), message));
         case "credit" -> grant(message);
         case "cancel" -> query(message).ifPresent(QueryStream::cancel);
-        case "auth" -> {} // A server without authentication ignores any token.
+        case "auth" -> signIn(message.text("token", ""));
         default -> throw message.invalid("type", "query, credit, cancel or auth");
       }
     } catch (RuntimeException failure) {
       refuse(id, Failures.report(failure));
     }
+  }
+
+  /// A later `auth` renews the token, for the queries that follow it.
+  private void signIn(String token) {
+    User next = gate.signIn(token);
+    if (user != null && !user.name().equals(next.name())) {
+      throw User.unauthenticated("a socket cannot change its user");
+    }
+    boolean isFirst = user == null;
+    user = next;
+    if (isFirst) {
+      countAs(next);
+    }
+  }
+
+  private User signedIn() {
+    if (user == null) {
+      throw User.unauthenticated("the first frame must be {\"type\":\"auth\",\"token\":\"...\"}");
+    }
+    user.requireSignedIn();
+    return user;
   }
 
   private void start(String id, QueryMessage message) {
@@ -169,9 +200,17 @@ final class SocketSession {
     } else {
       write(Frame.error(id, failure));
     }
+    if (user == null || failure.reason() == Reason.ACCESS_DENIED) {
+      close(POLICY_VIOLATION, "Not authenticated");
+    }
   }
 
   private void ping() {
+    try {
+      signedIn();
+    } catch (FreshetException lapsed) {
+      refuse(null, lapsed);
+    }
     if (!isFull()) {
       socket.writePing(Buffer.buffer());
     }

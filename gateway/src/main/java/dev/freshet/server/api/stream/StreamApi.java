@@ -14,7 +14,7 @@ public final class StreamApi {
 
   private StreamApi() {}
 
-  public static void mount(Router router, Context eventLoop, JobService jobs) {
+  public static void mount(Router router, Context eventLoop, JobService jobs, Gate gate) {
     var sockets = new Quota("open sockets", MAX_SOCKETS, MAX_SOCKETS_OF_USER);
     router
         .post("/v1/query")
@@ -34,7 +34,8 @@ public final class StreamApi {
                   .toWebSocket()
                   .onSuccess(
                       socket ->
-                          new SocketSession(eventLoop, socket, jobs, sockets, Gate.user(http))
+                          new SocketSession(
+                                  eventLoop, socket, jobs, sockets, gate, Gate.userIfAny(http))
                               .open());
             });
   }

@@ -76,7 +76,7 @@ class ResourceRoutesTest extends WithNode {
           """
           {'datasetReference':{'projectId':'local','datasetId':'shop'},'location':'EU',
            'description':'Sales','labels':{'a':'1','b':'2'},'maxTimeTravelHours':'48',
-           'defaultTableExpirationMs':'3600000','access':[{'role':'READER','domain':'shop.test'}]}
+           'defaultTableExpirationMs':'3600000','access':[{'role':'READER','userByEmail':'ada@shop.test'}]}
           """;
       JsonNode inserted = ok("POST", DATASETS, made);
       assertHas(inserted, made);
