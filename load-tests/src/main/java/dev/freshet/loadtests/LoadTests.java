@@ -13,6 +13,8 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     subcommands = {
       TpchCommand.class,
+      WebCommand.class,
+      FlightsCommand.class,
       WindowsCommand.class,
       LoadCommand.class,
       FuzzCommand.class,

@@ -64,9 +64,7 @@ final class Lane extends Task {
     if (stage.source().hasSplits()) {
       SplitQueue splits = query.splitQueue(stage);
       splits.wakeOnGrant(this);
-      feeds =
-          context ->
-              new SplitFeed(splits, SplitReader.of(stage.source(), context), query.counters());
+      feeds = context -> new SplitFeed(splits, SplitReader.of(stage, context), query.counters());
     } else {
       Feed opened = resources.openFeed(stage, number, DeltaFeed.Ledger.OPEN, DeltaWatch.NONE, this);
       feed = opened;

@@ -82,7 +82,11 @@ public final class Planner {
           .ifPresent(
               scan -> {
                 bill.add(scan, stage.splits());
-                splits.put(stage.stage().id(), Lists.map(stage.splits(), Split.OfSegment::new));
+                splits.put(
+                    stage.stage().id(),
+                    Lists.map(
+                        SplitOrder.of(stage.stage(), stage.splits(), segments),
+                        Split.OfSegment::new));
               });
     }
     QueryPlan plan =

@@ -1,14 +1,19 @@
 package dev.freshet.loadtests.benchmark;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.freshet.loadtests.benchmark.Contest.Round;
 import dev.freshet.loadtests.benchmark.Workload.Query;
+import dev.freshet.loadtests.benchmark.Workload.Table;
 import dev.freshet.loadtests.client.QueryFailure;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /// Warms both engines on all the queries, then times each and prints a Markdown table.
 ///
@@ -18,30 +23,55 @@ public record Benchmark(Contest contest, int warmups, int runs, PrintStream out)
   /// Tells whether every round of every query had DuckDB's answer. If not, there is no mean.
   public boolean run(List<Query> queries) throws IOException, InterruptedException, SQLException {
     List<Query> sound = new ArrayList<>(queries);
+    Map<Query, Timing> firsts = new HashMap<>();
     for (int pass = 0; pass < warmups; pass++) {
       for (Query query : List.copyOf(sound)) {
-        if (rounds(query, 1).isEmpty()) {
+        List<Round> round = rounds(query, 1);
+        if (round.isEmpty()) {
           sound.remove(query);
+        } else {
+          firsts.putIfAbsent(query, Timing.of(round));
         }
       }
     }
-    out.println("| Query | Freshet ms | DuckDB ms | Ratio |");
-    out.println("|-------|-----------:|----------:|------:|");
+    out.println(
+        "| Query | Freshet ms | DuckDB ms | Ratio | First Freshet ms | First DuckDB ms | Ratio |");
+    out.println(
+        "|-------|-----------:|----------:|------:|-----------------:|----------------:|------:|");
     List<Timing> timings = new ArrayList<>();
     for (Query query : sound) {
       List<Round> rounds = rounds(query, runs);
       if (!rounds.isEmpty()) {
         timings.add(Timing.of(rounds));
-        print("Q" + query.number(), timings.getLast());
+        firsts.putIfAbsent(query, Timing.of(rounds.subList(0, 1)));
+        print("Q" + query.number(), timings.getLast(), requireNonNull(firsts.get(query)));
       }
     }
     if (timings.size() < queries.size()) {
       out.printf("%d of %d queries failed.%n", queries.size() - timings.size(), queries.size());
       return false;
     }
-    print("Mean", Timing.geometricMean(timings));
-    out.printf("%nThe mean is geometric. Every answer equals DuckDB's.%n");
+    print(
+        "Mean", Timing.geometricMean(timings), Timing.geometricMean(List.copyOf(firsts.values())));
+    out.printf("%nThe mean is geometric. Every answer equals DuckDB's.%n%n");
+    printSizes();
     return true;
+  }
+
+  private void printSizes() throws IOException, InterruptedException, SQLException {
+    out.println("| Table      | Freshet MB | DuckDB MB | Ratio |");
+    out.println("|------------|-----------:|----------:|------:|");
+    for (Table table : contest.tables()) {
+      double ours = contest.freshetBytes(table) / 1e6;
+      double theirs = contest.duckDbBytes(table) / 1e6;
+      out.printf(
+          Locale.ROOT,
+          "| %-10s | %10.1f | %9.1f | %5.2f |%n",
+          table.name(),
+          ours,
+          theirs,
+          ours / theirs);
+    }
   }
 
   /// Gives no rounds, and says why, if any of them fails or is wrong.
@@ -64,13 +94,16 @@ public record Benchmark(Contest contest, int warmups, int runs, PrintStream out)
     }
   }
 
-  private void print(String label, Timing timing) {
+  private void print(String label, Timing timing, Timing first) {
     out.printf(
         Locale.ROOT,
-        "| %-5s | %10.1f | %9.1f | %5.2f |%n",
+        "| %-5s | %10.1f | %9.1f | %5.2f | %16.1f | %15.1f | %5.2f |%n",
         label,
         timing.freshetMillis(),
         timing.duckDbMillis(),
-        timing.ratio());
+        timing.ratio(),
+        first.freshetMillis(),
+        first.duckDbMillis(),
+        first.ratio());
   }
 }

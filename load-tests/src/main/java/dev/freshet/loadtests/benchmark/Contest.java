@@ -1,5 +1,7 @@
 package dev.freshet.loadtests.benchmark;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.freshet.loadtests.benchmark.Workload.Query;
 import dev.freshet.loadtests.benchmark.Workload.Table;
@@ -46,7 +48,8 @@ public final class Contest implements AutoCloseable {
       duckDb.execute(create);
       if (duckDb.query(anyRow).isEmpty()) {
         duckDb.execute(
-            "COPY %s FROM %s (HEADER)".formatted(table.name(), DuckDb.quote(csv(folder, table))));
+            "COPY %s FROM %s (HEADER, ALLOW_QUOTED_NULLS false)"
+                .formatted(table.name(), DuckDb.quote(csv(folder, table))));
       }
       ask(create);
       if (ask(anyRow).rows().isEmpty()) {
@@ -70,7 +73,7 @@ public final class Contest implements AutoCloseable {
     long start = System.nanoTime();
     Result ours = freshet.query(message(query.sql()).<ObjectNode>set("settings", settings));
     long between = System.nanoTime();
-    List<List<@Nullable Object>> theirs = duckDb.query(query.sql());
+    List<List<@Nullable Object>> theirs = duckDb.query(query.duckDbSql());
     long end = System.nanoTime();
     return new Round(
         ours, between - start, end - between, Answers.differenceInOrder(ours.rows(), theirs));
@@ -81,6 +84,31 @@ public final class Contest implements AutoCloseable {
   /// @param difference how the answers differ, if they do
   public record Round(
       Result result, long freshetNanos, long duckDbNanos, Optional<String> difference) {}
+
+  /// The bytes of a table's files in Freshet's store.
+  public long freshetBytes(Table table) throws IOException, InterruptedException {
+    return ask("SELECT current_physical_bytes FROM %s.INFORMATION_SCHEMA.TABLE_STORAGE WHERE table_name = '%s'"
+            .formatted(workload.name(), table.name()))
+        .onlyLong();
+  }
+
+  /// The bytes of the blocks that hold a table in DuckDB's file.
+  public long duckDbBytes(Table table) throws SQLException {
+    String sql =
+        """
+        SELECT COUNT(DISTINCT block) * (SELECT MAX(block_size) FROM pragma_database_size())
+        FROM (SELECT UNNEST(list_append(additional_block_ids, block_id)) AS block
+              FROM pragma_storage_info('%s'))
+        WHERE block >= 0
+        """
+            .formatted(table.name());
+    Object bytes = duckDb.query(sql).getFirst().getFirst();
+    return ((Number) requireNonNull(bytes)).longValue();
+  }
+
+  public List<Table> tables() {
+    return workload.tables();
+  }
 
   public DuckDb duckDb() {
     return duckDb;

@@ -25,5 +25,11 @@ public interface Workload {
   }
 
   /// A query whose ORDER BY, if it has many rows, leaves no ties.
-  record Query(int number, String sql) {}
+  ///
+  /// @param duckDbSql the same text, unless a function goes by another name there
+  record Query(int number, String sql, String duckDbSql) {
+    public Query(int number, String sql) {
+      this(number, sql, sql);
+    }
+  }
 }

@@ -9,11 +9,9 @@ import dev.freshet.storage.type.Decimals;
 import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.type.StructType;
 import dev.freshet.storage.type.Type;
-import dev.freshet.storage.vector.Allocator;
 import dev.freshet.storage.vector.ArrayVector;
 import dev.freshet.storage.vector.ConstantVector;
 import dev.freshet.storage.vector.DecimalVector;
-import dev.freshet.storage.vector.DictionaryVector;
 import dev.freshet.storage.vector.DoubleVector;
 import dev.freshet.storage.vector.FlatVector;
 import dev.freshet.storage.vector.LongVector;
@@ -97,10 +95,7 @@ final class ChunkDecoder {
           case BOOL, INT64, DATE, TIME, DATETIME, TIMESTAMP -> longs(in, count, type);
           case FLOAT64 -> doubles(in, count);
           case NUMERIC -> decimals(in, count);
-          case STRING, BYTES, BIGNUMERIC, JSON, INTERVAL ->
-              in.get() == ChunkEncoder.PLAIN_STRINGS
-                  ? new PlainStringReader(in, count, type)
-                  : codedStrings(in, count, type);
+          case STRING, BYTES, BIGNUMERIC, JSON, INTERVAL -> strings(in, count, type);
         });
   }
 
@@ -165,32 +160,28 @@ final class ChunkDecoder {
             null);
   }
 
-  private ValueReader codedStrings(ByteBuffer in, int count, ScalarType type) {
-    FlatVector dictionary = dictionary(IntegerReader.next(in, in.getInt()), type);
-    IntegerReader stored = IntegerReader.open(in, count);
-    return (first, rows, allocator) -> {
-      long[] slots = stored.read(first, rows, allocator);
-      int[] codes = allocator.ints(rows.size());
-      for (int i = 0; i < rows.size(); i++) {
-        codes[i] = (int) slots[i];
-      }
-      return new DictionaryVector(rows.size(), codes, dictionary);
+  private ValueReader strings(ByteBuffer in, int count, ScalarType type) {
+    return switch (in.get()) {
+      case ChunkEncoder.PLAIN_STRINGS -> new PlainStringReader(in, count, type);
+      case ChunkEncoder.SYMBOL_STRINGS -> new SymbolStringReader(in, count, type);
+      default -> codedStrings(in, count, type);
     };
   }
 
-  private FlatVector dictionary(ByteBuffer in, ScalarType type) {
-    if (in.limit() > MAX_SHARED_DICTIONARY_BYTES) {
-      return decodeDictionary(in, type);
+  private ValueReader codedStrings(ByteBuffer in, int count, ScalarType type) {
+    ByteBuffer entries = IntegerReader.next(in, in.getInt());
+    IntegerReader codes = IntegerReader.open(in, count);
+    int size = entries.getInt(0);
+    if (entries.limit() > MAX_SHARED_DICTIONARY_BYTES) {
+      return new CodedStringReader(codes, openScalar(entries, type), size);
     }
-    byte[] encoded = new byte[in.limit()];
-    in.get(0, encoded);
-    return dictionaries.get(
-        new EncodedDictionary(type, new Bytes(encoded)), _ -> decodeDictionary(in, type));
-  }
-
-  private FlatVector decodeDictionary(ByteBuffer in, ScalarType type) {
-    Selection all = Selection.all(in.getInt(0));
-    return openScalar(in, type).read(0, all, Allocator.HEAP).flatten(Allocator.HEAP);
+    byte[] encoded = new byte[entries.limit()];
+    entries.get(0, encoded);
+    return new CodedStringReader(
+        codes,
+        dictionaries.get(
+            new EncodedDictionary(type, new Bytes(encoded)),
+            _ -> CodedStringReader.whole(openScalar(entries, type), size)));
   }
 
   private static ValueReader arrays(ArrayType type, IntegerReader offsets, ValueReader elements) {

@@ -29,13 +29,16 @@ import java.util.List;
 ///              NUMERIC        scale:u8 wide:u8 low:ints[n] [high:ints[n]]
 ///              STRING, BYTES  0:u8 offsets:ints[n + 1] length:u32 u8[length]
 ///                             1:u8 length:u32 dictionary:u8[length] codes:ints[n]
+///                             2:u8 table length:u32 offsets:ints[n + 1] codes:u32 u8[codes]
 ///              ARRAY          offsets:ints[n + 1]
 ///              STRUCT         nothing
 ///
 /// A dictionary is a part with no checksum. Its entries are sorted, and NULL may be the first.
+/// In the third form each byte is a code in a [SymbolTable], and `length` is what they expand to.
 final class ChunkEncoder {
   static final int PLAIN_STRINGS = 0;
   static final int DICTIONARY_STRINGS = 1;
+  static final int SYMBOL_STRINGS = 2;
   static final int IEEE_BITS = -1;
 
   private static final int MAX_FLOAT_SCALE = 9;
@@ -183,7 +186,18 @@ final class ChunkEncoder {
   }
 
   private static void writeStrings(PartBuffer out, BytesVector values) {
-    int length = writeOffsets(out.u8(PLAIN_STRINGS), values, values.starts(), values.ends());
+    SymbolEncoder symbols = SymbolEncoder.trainedOn(values);
+    if (symbols == null) {
+      writeEndToEnd(out.u8(PLAIN_STRINGS), values);
+    } else {
+      symbols.table().write(out.u8(SYMBOL_STRINGS));
+      writeEndToEnd(
+          out.u32(Math.toIntExact(Summaries.totalLength(values))), symbols.encode(values));
+    }
+  }
+
+  private static void writeEndToEnd(PartBuffer out, BytesVector values) {
+    int length = writeOffsets(out, values, values.starts(), values.ends());
     ByteBuffer bytes = out.u32(length).room(length);
     for (int row = 0; row < values.size(); row++) {
       if (!values.isNull(row)) {

@@ -19,8 +19,8 @@ public final class ChunkReader {
     this.size = size;
   }
 
-  /// The values at the file's positions `firstRow + rows[i]`. Dictionary-coded strings come with
-  /// the same dictionary object every time.
+  /// The values at the file's positions `firstRow + rows[i]`. Strings that come with a dictionary
+  /// have the same dictionary object every time.
   public Vector read(int firstRow, Selection rows, Allocator allocator) {
     return values.read(firstRow - origin, rows, allocator);
   }

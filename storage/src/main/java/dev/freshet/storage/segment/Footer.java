@@ -28,9 +28,9 @@ record Footer(
     int @Nullable [] rangesInGroups,
     List<Column> columns) {
   private static final String MAGIC = "FSEG";
-  private static final int FORMAT_VERSION = 2;
+  private static final int FORMAT_VERSION = 3;
   private static final Envelope ENVELOPE = new Envelope(MAGIC, FORMAT_VERSION);
-  private static final int TAIL_BYTES = Integer.BYTES + MAGIC.length();
+  static final int TAIL_BYTES = Integer.BYTES + MAGIC.length();
 
   /// The rows of one partition in one row group.
   record Range(int rows, String partition) {

@@ -21,6 +21,11 @@ final class PlainStringReader implements ValueReader {
     bytes = IntegerReader.next(in, in.getInt());
   }
 
+  /// The bytes of all the values.
+  int length() {
+    return bytes.limit();
+  }
+
   @Override
   public BytesVector read(int first, Selection rows, Allocator allocator) {
     Ranges ranges = Ranges.read(offsets, first, rows, allocator);

@@ -136,7 +136,7 @@ final class Summaries {
     };
   }
 
-  private static long totalLength(BytesVector strings) {
+  static long totalLength(BytesVector strings) {
     long total = 0;
     for (int row = 0; row < strings.size(); row++) {
       total += strings.isNull(row) ? 0 : strings.length(row);

@@ -60,6 +60,13 @@ public final class Hashes {
   static long digest(byte[] data, int from, int to) {
     long digest = (to - from) * 0xC2B2AE3D27D4EB4FL;
     int at = from;
+    // One multiplication for sixteen bytes. Adding the factors keeps what a zero would wipe out.
+    for (; to - at > 2 * Long.BYTES; at += 2 * Long.BYTES) {
+      long left = (long) WORD.get(data, at) ^ 0xA0761D6478BD642FL;
+      long right = (long) WORD.get(data, at + Long.BYTES) ^ digest;
+      digest =
+          ((left * right) ^ Math.multiplyHigh(left, right)) + left + Long.rotateLeft(right, 29);
+    }
     for (; to - at > Long.BYTES; at += Long.BYTES) {
       digest = mix(digest + (long) WORD.get(data, at));
     }

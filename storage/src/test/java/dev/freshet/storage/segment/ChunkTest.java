@@ -4,6 +4,7 @@ import static dev.freshet.storage.type.ScalarType.INT64;
 import static dev.freshet.storage.type.ScalarType.STRING;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.freshet.storage.type.Bytes;
 import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.type.Type;
 import dev.freshet.storage.vector.Allocator;
@@ -19,6 +20,7 @@ import dev.freshet.storage.vector.Vector;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -90,7 +92,76 @@ class ChunkTest {
     Selection rows = new Selection(new int[] {3, 2000, 3990}, 3);
     Vector read = open(Vector.of(STRING, values)).read(5, rows, Allocator.HEAP);
     assertThat(Tables.boxed(read)).containsExactly("value 8", "value 2005", "value 3995");
-    assertThat(((BytesVector) read).data()).hasSize(27);
+    assertThat(((BytesVector) read).data()).hasSizeLessThan(64);
+  }
+
+  @Test
+  void textIsCompressedAndReadsBack() {
+    for (int seed = 0; seed < 12; seed++) {
+      Random random = new Random(seed);
+      List<Object> values = sentences(3000, seed % 3 * 0.1, random);
+      FlatVector vector = Vector.of(STRING, values);
+      assertThat(ChunkEncoder.encode(vector).bytes())
+          .isLessThan(Summaries.logicalBytes(vector) * 6 / 10);
+      assertReadsBack(STRING, values, random);
+    }
+  }
+
+  @Test
+  void aValueThatExpandsFarMoreThanTheRestReadsBack() {
+    Random random = new Random(1);
+    List<Object> values = sentences(3000, 0, random);
+    IntStream.range(0, 300).forEach(i -> values.set(i, "z".repeat(500) + i));
+    Selection first = Selection.all(300);
+    assertThat(Tables.boxed(open(Vector.of(STRING, values)).read(0, first, Allocator.HEAP)))
+        .isEqualTo(values.subList(0, 300));
+  }
+
+  @Test
+  void randomBytesAreNotCompressed() {
+    Random random = new Random(1);
+    List<Object> values = new ArrayList<>();
+    for (int row = 0; row < 3000; row++) {
+      byte[] bytes = new byte[32];
+      random.nextBytes(bytes);
+      values.add(new Bytes(bytes));
+    }
+    assertThat(ChunkEncoder.encode(Vector.of(ScalarType.BYTES, values)).bytes())
+        .isLessThan(32 * 3000 + 300);
+    assertReadsBack(ScalarType.BYTES, values, random);
+  }
+
+  @Test
+  void aLargeDictionaryIsDecodedOnlyOnceManyRowsAreRead() {
+    Random random = new Random(1);
+    List<Object> entries = sentences(3000, 0.05, random);
+    List<Object> values = random.ints(20_000, 0, entries.size()).mapToObj(entries::get).toList();
+    ValueReader reader = open(Vector.of(STRING, values));
+    for (int first = 0; first < 2000; first += 500) {
+      Vector few = reader.read(first, Selection.all(60), Allocator.HEAP);
+      assertThat(few).isInstanceOf(BytesVector.class);
+      assertThat(Tables.boxed(few)).isEqualTo(values.subList(first, first + 60));
+    }
+    Vector all = reader.read(0, Selection.all(values.size()), Allocator.HEAP);
+    assertThat(all).isInstanceOf(DictionaryVector.class);
+    assertThat(Tables.boxed(all)).isEqualTo(values);
+  }
+
+  /// With empty values, zero bytes, and now and then a character that no sample will have.
+  private static List<Object> sentences(int count, double nullShare, Random random) {
+    List<String> words =
+        List.of(
+            "the ", "river", " rises", "\0", "a\0b", "über", "水位", "https://", "/", "overflowing ");
+    List<Object> values = new ArrayList<>();
+    for (int row = 0; row < count; row++) {
+      StringBuilder text = new StringBuilder();
+      random.ints(random.nextInt(16), 0, words.size()).forEach(i -> text.append(words.get(i)));
+      if (random.nextInt(200) == 0) {
+        text.appendCodePoint(random.nextInt(0x800));
+      }
+      values.add(random.nextDouble() < nullShare ? null : text.toString());
+    }
+    return values;
   }
 
   @Test

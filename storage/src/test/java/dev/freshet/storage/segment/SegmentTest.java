@@ -193,13 +193,13 @@ class SegmentTest {
 
   @Test
   void newerFormatIsRefusedAsSuch() {
-    byte[] footer = new Envelope("FSEG", 3).wrap(new byte[] {'?'});
+    byte[] footer = new Envelope("FSEG", 4).wrap(new byte[] {'?'});
     ByteBuffer bytes = ByteBuffer.allocate(footer.length + 8).order(ByteOrder.LITTLE_ENDIAN);
     bytes.put(footer).putInt(footer.length).put("FSEG".getBytes(US_ASCII));
     assertThatThrownBy(() -> readEverything(new DataFile("new", 1, bytes.limit()), bytes.array()))
         .hasMessage(
-            "Stored object new is too new: it has format version 3, and this release reads up to"
-                + " 2");
+            "Stored object new is too new: it has format version 4, and this release reads up to"
+                + " 3");
   }
 
   private DataFile writeSmall() {

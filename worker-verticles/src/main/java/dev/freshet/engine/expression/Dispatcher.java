@@ -7,6 +7,7 @@ import dev.freshet.engine.function.ScalarFunction;
 import dev.freshet.engine.function.ScalarFunction.Trait;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.vector.Allocator;
+import dev.freshet.storage.vector.Batch;
 import dev.freshet.storage.vector.ConstantVector;
 import dev.freshet.storage.vector.DictionaryVector;
 import dev.freshet.storage.vector.FlatVector;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 /// Calls a kernel on as few values as it can: once for constants, once an entry for a dictionary,
 /// and otherwise once a row. It also settles what NULLs and failures mean for the rows at hand.
 final class Dispatcher {
+  /// A full batch is most likely a scan's, which has the rest of a row group to follow.
+  private static final int EXPECTED_FULL_BATCHES = 8;
+
   private final ScalarFunction function;
   private final Kernel kernel;
   private final CallSite site;
@@ -76,7 +80,7 @@ final class Dispatcher {
   }
 
   /// Declines unless one argument is coded, the rest are literals, and its dictionary has come with
-  /// as many rows as it has entries: until then the rows are the smaller job.
+  /// as many rows as it has entries, or looks set to: until then the rows are the smaller job.
   @SuppressWarnings("ReferenceEquality") // A dictionary is known by its identity.
   private @Nullable Vector callOnDictionary(List<Vector> arguments, int rows) {
     int variable = site.constants().indexOf(Optional.empty());
@@ -91,7 +95,8 @@ final class Dispatcher {
     }
     rowsWithDictionary += rows;
     if (ofDictionary == null) {
-      if (rowsWithDictionary < coded.dictionary().size()) {
+      long expectedRows = rows == Batch.ROWS ? (long) EXPECTED_FULL_BATCHES * rows : 0;
+      if (Math.max(rowsWithDictionary, expectedRows) < coded.dictionary().size()) {
         return null;
       }
       List<Vector> entries = new ArrayList<>(arguments);

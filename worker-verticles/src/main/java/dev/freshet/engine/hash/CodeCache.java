@@ -2,51 +2,45 @@ package dev.freshet.engine.hash;
 
 import dev.freshet.storage.vector.Allocator;
 import dev.freshet.storage.vector.Batch;
-import dev.freshet.storage.vector.ConstantVector;
-import dev.freshet.storage.vector.DictionaryVector;
-import dev.freshet.storage.vector.FlatVector;
 import dev.freshet.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 
-/// Remembers the group of each combination of dictionary codes, so that grouping by coded keys
+/// Remembers the group of each combination of [KeyCodes], so that grouping by keys that have them
 /// indexes an array and hashes nothing.
 final class CodeCache {
-  private static final int MAX_COMBINATIONS = 1 << 20;
+  private static final int MAX_COMBINATIONS = 1 << 18;
+  private static final int CLEARED_PER_ROW = 8;
   private static final int UNKNOWN = -1;
   private static final int ASKED = -2;
 
-  private final List<FlatVector> dictionaries = new ArrayList<>();
+  private final List<KeyCodes> codesOfKeys = new ArrayList<>();
   private int[] groups = {};
   private long rowsSeen;
   private boolean cleared;
 
-  /// Whether to use the cache for these keys: all are coded, and enough rows have come with the
-  /// same dictionaries to pay for clearing it.
-  @SuppressWarnings("ReferenceEquality") // A dictionary is known by its identity.
+  /// Whether to use the cache for these keys: all have codes, and enough rows have come with the
+  /// same ones to pay for clearing it.
   boolean covers(List<Vector> keys, int rows) {
     long combinations = 1;
     for (int i = 0; i < keys.size(); i++) {
-      FlatVector dictionary;
-      switch (keys.get(i)) {
-        case DictionaryVector coded -> dictionary = coded.dictionary();
-        case ConstantVector constant -> dictionary = constant.value();
-        case FlatVector _ -> {
-          return false;
-        }
+      if (i == codesOfKeys.size()) {
+        codesOfKeys.add(new KeyCodes(MAX_COMBINATIONS));
       }
-      if (i == dictionaries.size() || dictionaries.get(i) != dictionary) {
-        dictionaries.subList(i, dictionaries.size()).clear();
-        dictionaries.add(dictionary);
+      KeyCodes.Fit fit = codesOfKeys.get(i).fit(keys.get(i), rows);
+      if (fit == KeyCodes.Fit.NONE) {
+        return false;
+      }
+      if (fit == KeyCodes.Fit.CHANGED) {
         rowsSeen = 0;
         cleared = false;
       }
-      combinations = Math.min(combinations * dictionary.size(), MAX_COMBINATIONS + 1);
+      combinations = Math.min(combinations * codesOfKeys.get(i).count(), MAX_COMBINATIONS + 1);
     }
     rowsSeen += rows;
-    if (!cleared && combinations <= Math.min(rowsSeen, MAX_COMBINATIONS)) {
+    if (!cleared && combinations <= Math.min(CLEARED_PER_ROW * rowsSeen, MAX_COMBINATIONS)) {
       groups = combinations > groups.length ? new int[(int) combinations] : groups;
       Arrays.fill(groups, 0, (int) combinations, UNKNOWN);
       cleared = true;
@@ -82,17 +76,12 @@ final class CodeCache {
     return 4L * groups.length;
   }
 
-  private static int[] combine(Batch keys, Allocator allocator) {
+  private int[] combine(Batch keys, Allocator allocator) {
     int rows = keys.size();
     int[] combined = allocator.ints(rows);
     Arrays.fill(combined, 0, rows, 0);
-    for (Vector key : keys.columns()) {
-      if (key instanceof DictionaryVector(int _, int[] codes, FlatVector dictionary)) {
-        int radix = dictionary.size();
-        for (int row = 0; row < rows; row++) {
-          combined[row] = combined[row] * radix + codes[row];
-        }
-      }
+    for (int i = 0; i < codesOfKeys.size(); i++) {
+      codesOfKeys.get(i).append(keys.column(i), combined, rows);
     }
     return combined;
   }

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /// loop that never looks at a key; the keys are then checked a column at a time.
 public final class GroupTable {
   private static final int MAX_SLOTS = 1 << 30;
+  private static final int CACHED_SLOTS = 1 << 17;
   private static final long TAG = 0xFFFF_FFFF_0000_0000L;
 
   private final BatchBuilder keys;
@@ -64,6 +65,7 @@ public final class GroupTable {
     int[] ids = allocator.ints(rows);
     int[] newRows = allocator.ints(rows);
     int oldSize = size;
+    fetchSlots(hashes, rows, ids);
     claimSlots(hashes, rows, ids, newRows);
     keys.appendRows(flat, newRows, size - oldSize);
 
@@ -79,6 +81,28 @@ public final class GroupTable {
       }
     }
     return ids;
+  }
+
+  /// Brings a large table's slots into the cache. With no branch between them, the misses overlap.
+  private void fetchSlots(long[] hashes, int rows, int[] sink) {
+    long[] table = slots;
+    for (int row = 0; table.length > CACHED_SLOTS && row < rows; row++) {
+      sink[row] = (int) table[home(table, hashes[row])];
+    }
+  }
+
+  /// The same for the groups' strings.
+  private static void fetchStrings(BytesVector known, int[] ids, int rows, int[] sink) {
+    int[] starts = known.starts();
+    int[] ends = known.ends();
+    for (int row = 0; row < rows; row++) {
+      int id = Math.max(ids[row], 0);
+      sink[row] = (starts[id] + ends[id]) >>> 1;
+    }
+    byte[] data = known.data();
+    for (int row = 0; row < rows && data.length > 0; row++) {
+      sink[row] = data[Math.min(sink[row], data.length - 1)];
+    }
   }
 
   private void claimSlots(long[] hashes, int rows, int[] ids, int[] newRows) {
@@ -100,6 +124,7 @@ public final class GroupTable {
     long[] hashes = Hashes.of(columns, rows, allocator);
     long[] table = slots;
     int[] ids = allocator.ints(rows);
+    fetchSlots(hashes, rows, ids);
     for (int row = 0; row < rows; row++) {
       ids[row] = idIn(table[slotByTag(table, hashes[row])]);
     }
@@ -153,6 +178,9 @@ public final class GroupTable {
     for (int i = 0; i < columns.size(); i++) {
       FlatVector column = columns.get(i);
       FlatVector known = (FlatVector) stored.column(i);
+      if (slots.length > CACHED_SLOTS && known instanceof BytesVector strings && size > 0) {
+        fetchStrings(strings, ids, rows, allocator.ints(rows));
+      }
       int row = -1;
       while ((row = nextMismatch(column, known, ids, row + 1, rows)) < rows) {
         wrong = wrong == null ? Nulls.copy(null, rows, allocator) : wrong;

@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
 /// Reduces rows to state. It hands that on and starts afresh whenever it outgrows the processor's
 /// cache or its share of memory, so it never needs the disk.
 ///
-/// Where that state had nearly a group for each row, grouping is wasted work. The operator then
+/// Where that state had hardly fewer groups than rows, grouping is wasted work. The operator then
 /// stands aside, and turns rows into state one by one for a while before it tries again.
 final class PartialAggregateOperator implements Operator {
   private static final long MAX_STATE_BYTES = 16 << 20;
 
-  private static final double USELESS_GROUPS_PER_ROW = 0.9;
+  private static final double USELESS_GROUPS_PER_ROW = 0.6;
   private static final int ROWS_ASIDE_PER_ROW_TRIED = 16;
 
   private final Step.Aggregate step;

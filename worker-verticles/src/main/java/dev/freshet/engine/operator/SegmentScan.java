@@ -3,6 +3,7 @@ package dev.freshet.engine.operator;
 import dev.freshet.engine.expression.Condition;
 import dev.freshet.engine.function.Environment;
 import dev.freshet.engine.hash.KeyFilter;
+import dev.freshet.engine.plan.ScanLimit;
 import dev.freshet.engine.plan.Source;
 import dev.freshet.engine.plan.Split;
 import dev.freshet.storage.segment.ColumnStatistics;
@@ -26,6 +27,7 @@ final class SegmentScan implements SplitReader {
   private final Source.Scan scan;
   private final Segments segments;
   private final List<Probe> probes = new ArrayList<>();
+  private final @Nullable TopRows top;
   private final ScanFilters filters;
   private final Scratch scratch = new Scratch();
   private @Nullable SplitWindow window;
@@ -42,6 +44,7 @@ final class SegmentScan implements SplitReader {
 
   SegmentScan(
       Source.Scan scan,
+      @Nullable ScanLimit limit,
       Segments segments,
       Environment environment,
       Map<Integer, BuildSide> builds) {
@@ -53,7 +56,12 @@ final class SegmentScan implements SplitReader {
         build.filter(join.key()).ifPresent(keys -> probes.add(new Probe(keys, join.column().id())));
       }
     }
-    this.filters = new ScanFilters(scan.filters(), probes, environment);
+    List<Condition> optional = new ArrayList<>(probes);
+    this.top = limit == null ? null : new TopRows(limit);
+    if (top != null) {
+      optional.add(top);
+    }
+    this.filters = new ScanFilters(scan.filters(), optional, environment);
   }
 
   @Override
@@ -61,15 +69,16 @@ final class SegmentScan implements SplitReader {
     SegmentSplit range = ((Split.OfSegment) split).split();
     Segment segment = segments.open(range.file());
     window =
-        mayJoin(segment, range)
+        mayMatter(segment, range)
             ? new SplitWindow(segment, range, scan.columns(), bytes -> bytesRead += bytes)
             : null;
   }
 
-  private boolean mayJoin(Segment segment, SegmentSplit split) {
+  private boolean mayMatter(Segment segment, SegmentSplit split) {
     int last = segment.rangeAt(split.endRow() - 1);
     for (int range = segment.rangeAt(split.firstRow()); range <= last; range++) {
-      boolean mayMatch = true;
+      boolean mayMatch =
+          top == null || top.mayHave(segment.statistics(scan.columns().get(top.column())), range);
       for (Probe probe : probes) {
         // An address has no statistics, and unknown bounds rule nothing out.
         ColumnStatistics bounds = segment.statistics(scan.columns().get(probe.column()));
@@ -92,6 +101,9 @@ final class SegmentScan implements SplitReader {
     scratch.reset();
     rowsScanned += size;
     Selection rows = filters.select(window, window.takeLiveRows(scratch), scratch);
+    if (top != null) {
+      rows = top.admit(window, rows, scratch);
+    }
     if (rows.size() == 0) {
       return Batch.EMPTY;
     }

@@ -2,10 +2,8 @@ package dev.freshet.engine.operator;
 
 import dev.freshet.engine.plan.Step;
 import dev.freshet.storage.memory.MemoryPool;
-import dev.freshet.storage.vector.Allocator;
 import dev.freshet.storage.vector.Batch;
 import dev.freshet.storage.vector.BatchBuilder;
-import dev.freshet.storage.vector.FlatVector;
 import dev.freshet.storage.vector.RowSorter;
 import dev.freshet.storage.vector.Scratch;
 import dev.freshet.storage.vector.Selection;
@@ -33,8 +31,8 @@ final class SortOperator implements Operator {
   private final Scratch scratch = new Scratch();
   private @Nullable BatchBuilder rows;
 
-  /// The first key of the worst row kept, once the limit is reached.
-  private @Nullable FlatVector threshold;
+  /// Known once the limit is reached.
+  private @Nullable Threshold threshold;
 
   /// The rows to make room for at once: those of the last run, if it filled up.
   private int expectedRows;
@@ -85,25 +83,17 @@ final class SortOperator implements Operator {
   }
 
   private Selection contenders(Batch batch) {
-    if (threshold == null) {
-      return Selection.all(batch.size());
-    }
-    SortKey key = keys.getFirst();
-    FlatVector column = batch.column(key.column()).flatten(scratch);
-    int[] kept = scratch.ints(batch.size());
-    int count = 0;
-    for (int row = 0; row < batch.size(); row++) {
-      kept[count] = row;
-      count += key.compare(column, row, threshold, 0) <= 0 ? 1 : 0;
-    }
-    return new Selection(kept, count);
+    Selection all = Selection.all(batch.size());
+    return threshold == null
+        ? all
+        : threshold.select(batch.column(keys.getFirst().column()), all, scratch);
   }
 
   private BatchBuilder keepBest(Batch all) {
     int[] best = RowSorter.sort(all, keys);
     if (!keys.isEmpty()) {
-      int[] worst = {best[(int) limit - 1]};
-      threshold = all.column(keys.getFirst().column()).take(worst, 1, Allocator.HEAP).copy();
+      SortKey first = keys.getFirst();
+      threshold = Threshold.at(first, all.column(first.column()), best[(int) limit - 1]);
     }
     BatchBuilder kept = new BatchBuilder(all.types());
     kept.appendRows(all, best, (int) limit);

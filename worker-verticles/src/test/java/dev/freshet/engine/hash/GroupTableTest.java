@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class GroupTableTest {
@@ -41,6 +42,34 @@ class GroupTableTest {
         new LongVector(ScalarType.INT64, count, new Random(2).longs(count).toArray(), null);
     assertThat(Arrays.stream(table.find(List.of(others), count, Allocator.HEAP)).distinct())
         .containsExactly(-1);
+  }
+
+  @Test
+  void integersKeepTheirGroupsAsTheirRangeMoves() {
+    Random random = new Random(4);
+    GroupTable table = new GroupTable(List.of(ScalarType.INT64, ScalarType.INT64));
+    long[] origins = {0, 5, -40, 1L << 32, (1L << 32) - 9, Long.MIN_VALUE, Long.MAX_VALUE - 20};
+    Map<List<Object>, Integer> expected = new HashMap<>();
+    long origin = 0;
+    for (int round = 0; round < 600; round++) {
+      origin = random.nextInt(6) == 0 ? origins[random.nextInt(origins.length)] : origin;
+      int rows = random.nextInt(200);
+      long[] wide = random.longs(rows, origin, origin + 1 + random.nextInt(20)).toArray();
+      long[] narrow = random.longs(rows, -1, 2).toArray();
+      boolean[] nulls = round % 9 == 0 ? new boolean[rows] : null;
+      for (int row = 0; nulls != null && row < rows; row++) {
+        nulls[row] = random.nextBoolean();
+      }
+      Vector first = new LongVector(ScalarType.INT64, rows, wide, null);
+      LongVector second = new LongVector(ScalarType.INT64, rows, narrow, nulls);
+      Vector coded = new DictionaryVector(rows, IntStream.range(0, rows).toArray(), second);
+      Batch keys = new Batch(rows, List.of(first, round % 13 == 0 ? coded : second));
+      int[] ids = table.add(keys.columns(), rows, Allocator.HEAP).ids();
+      for (int row = 0; row < rows; row++) {
+        expected.putIfAbsent(keys.row(row), expected.size());
+        assertThat(ids[row]).isEqualTo(expected.get(keys.row(row)));
+      }
+    }
   }
 
   @Test

@@ -50,11 +50,15 @@ final class ByteRanges {
 
   static int countCharacters(byte[] data, int from, int to) {
     int continuations = 0;
-    for (int at = from; at < to; at += Long.BYTES) {
-      long word = word(data, at, Math.min(to - at, Long.BYTES));
-      continuations += Long.bitCount(word & ~(word << 1) & HIGH_BITS);
+    int at = from;
+    for (; at < to - Long.BYTES; at += Long.BYTES) {
+      continuations += continuations((long) WORD.get(data, at));
     }
-    return to - from - continuations;
+    return to - from - continuations - continuations(word(data, at, to - at));
+  }
+
+  private static int continuations(long word) {
+    return Long.bitCount(word & ~(word << 1) & HIGH_BITS);
   }
 
   /// The offset `count` characters on, or the end of the range.
