@@ -11,12 +11,15 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /// The flags that go with a bucket, as the store or as an allowed location.
 final class BucketFlags {
+  static final Pattern URL = Pattern.compile("(\\w\\w+):/.*");
   private static final long DEFAULT_CACHE_BYTES = 10L << 30;
 
   @Option(
@@ -52,9 +55,18 @@ final class BucketFlags {
       description = "The most to keep there, or 0. Default: 10G.")
   @Nullable Long cacheBytes;
 
-  StoreOptions store(String url) {
+  /// The store in a directory or a bucket.
+  StoreOptions store(String place) {
+    Matcher url = URL.matcher(place);
+    if (!url.matches()) {
+      return new StoreOptions.Directory(Path.of(place));
+    }
+    if (!url.group(1).equalsIgnoreCase("s3")) {
+      throw FreshetException.notImplemented(
+          "a store at " + url.group(1) + "://. Give a directory or s3://bucket/prefix");
+    }
     return new StoreOptions.Bucket(
-        S3Options.of(url, endpoint, region, pathStyle),
+        S3Options.of(place, endpoint, region, pathStyle),
         requireNonNullElse(cacheFolder, defaultCacheFolder()),
         requireNonNullElse(cacheBytes, DEFAULT_CACHE_BYTES));
   }

@@ -93,7 +93,10 @@ public final class Freshet {
             new ServeCommand(this),
             new QueryCommand(this),
             new LoadCommand(this),
-            new ReplicateCommand(this));
+            new ReplicateCommand(this),
+            new StoreCommand.Check(this),
+            new StoreCommand.Backup(this),
+            new StoreCommand.Restore(this));
     String first = arguments.length == 0 ? "" : arguments[0];
     return all.stream()
         .filter(command -> command.getClass().getAnnotation(Command.class).name().equals(first))

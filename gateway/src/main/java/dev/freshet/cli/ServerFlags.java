@@ -10,15 +10,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /// The flags of `serve`, which `demo` takes too.
 final class ServerFlags {
-  private static final Pattern URL = Pattern.compile("(\\w\\w+):/.*");
+
   private static final int MAX_PORT = 65_535;
   private static final int MAX_THREADS = 1024;
 
@@ -98,16 +96,11 @@ final class ServerFlags {
     if (ephemeral) {
       throw FreshetException.invalid("--ephemeral and --store cannot be used together");
     }
-    Matcher url = URL.matcher(store);
-    if (!url.matches()) {
+    StoreOptions named = bucket.store(store);
+    if (named instanceof StoreOptions.Directory) {
       bucket.requireNoStore(locations());
-      return new StoreOptions.Directory(Path.of(store));
     }
-    if (!url.group(1).equalsIgnoreCase("s3")) {
-      throw FreshetException.notImplemented(
-          "a store at " + url.group(1) + "://. Give --store a directory or s3://bucket/prefix");
-    }
-    return bucket.store(store);
+    return named;
   }
 
   /// The script that `--init` names.
@@ -157,7 +150,9 @@ final class ServerFlags {
     return allowedLocations.stream()
         .map(
             place ->
-                URL.matcher(place).matches() ? Address.parse(place) : Address.of(Path.of(place)))
+                BucketFlags.URL.matcher(place).matches()
+                    ? Address.parse(place)
+                    : Address.of(Path.of(place)))
         .toList();
   }
 

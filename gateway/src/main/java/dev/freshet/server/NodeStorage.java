@@ -2,19 +2,25 @@ package dev.freshet.server;
 
 import dev.freshet.cluster.membership.Membership;
 import dev.freshet.cluster.placement.Owners;
+import dev.freshet.server.api.node.StoreHealth;
 import dev.freshet.server.result.StoredResults;
 import dev.freshet.shard.owner.OwnerClient;
 import dev.freshet.shard.owner.OwnerVerticle;
+import dev.freshet.storage.blob.BlobStore;
+import dev.freshet.storage.blob.Probe;
+import dev.freshet.storage.blob.StoreFormat;
 import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.change.DatasetWriter;
 import dev.freshet.storage.change.WriteCounters;
 import dev.freshet.storage.segment.Segments;
+import dev.freshet.storage.spill.SpillSpace;
 import dev.freshet.storage.upkeep.Background;
 import dev.freshet.storage.upkeep.Upkeep;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -30,9 +36,12 @@ final class NodeStorage {
   private final Background background;
   private final OwnerClient owners;
   private final Owners placement;
+  private final StoreHealth health;
 
   /// Listens for other nodes' writes, so it must come before this node announces itself.
   NodeStorage(NodeOptions options, Segments segments, Membership membership) {
+    StoreFormat.mark(segments.store());
+    this.health = new StoreHealth(() -> probe(segments.store(), options.spillFolder()));
     this.segments = segments;
     this.catalog = new Catalog(segments.store(), InstantSource.system(), checkpoints);
     this.upkeep = new Upkeep(catalog, segments);
@@ -50,6 +59,16 @@ final class NodeStorage {
                 upkeep,
                 name -> new DatasetWriter(catalog, segments, name, options.spillFolder(), counters))
             .await();
+  }
+
+  private static void probe(BlobStore store, Path spillFolder) {
+    StoreFormat.requireReadable(store);
+    new Probe(store).close();
+    SpillSpace.open(spillFolder);
+  }
+
+  StoreHealth health() {
+    return health;
   }
 
   Segments segments() {

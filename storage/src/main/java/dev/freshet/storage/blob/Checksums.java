@@ -10,6 +10,8 @@ import java.util.zip.CRC32C;
 public final class Checksums {
   public static final int BYTES = Integer.BYTES;
 
+  private static final int COPY_BYTES = 16 << 10;
+
   private Checksums() {}
 
   /// The content, followed by its little-endian checksum.
@@ -39,13 +41,24 @@ public final class Checksums {
 
   public static FreshetException damaged(String key, Object expected, Object found) {
     return new FreshetException(
-        Reason.INTERNAL_ERROR,
+        Reason.BACKEND_ERROR,
         "Stored object " + key + " is damaged: expected " + expected + ", found " + found);
   }
 
-  private static int of(ByteBuffer bytes) {
+  public static int of(ByteBuffer bytes) {
     CRC32C checksum = new CRC32C();
-    checksum.update(bytes.duplicate());
+    ByteBuffer rest = bytes.duplicate();
+    if (rest.isDirect()) {
+      // A mapped file that cannot be read is an error in a copy, and kills the JVM in a checksum.
+      byte[] copy = new byte[Math.min(rest.remaining(), COPY_BYTES)];
+      while (rest.hasRemaining()) {
+        int length = Math.min(rest.remaining(), copy.length);
+        rest.get(copy, 0, length);
+        checksum.update(copy, 0, length);
+      }
+    } else {
+      checksum.update(rest);
+    }
     return (int) checksum.getValue();
   }
 }

@@ -5,8 +5,6 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -36,7 +34,10 @@ public final class DirectoryStore implements BlobStore {
   private final Cache<Path, Boolean> durableFolders =
       Caffeine.newBuilder().maximumSize(10_000).build();
 
-  /// Opens the store, creating its directory if need be.
+  private volatile boolean hasWritten;
+
+  /// Opens the store, creating its directory if need be. One that exists is left as it is until the
+  /// first write.
   public DirectoryStore(Path directory) {
     root = directory.toAbsolutePath().normalize();
     temporaries = root.resolve(".tmp");
@@ -45,11 +46,12 @@ public final class DirectoryStore implements BlobStore {
       while (!Files.exists(existing)) {
         existing = parent(existing);
       }
-      Files.createDirectories(temporaries);
+      if (!Files.isDirectory(root)) {
+        Files.createDirectories(root);
+      }
       for (Path created = root; !created.equals(existing); created = parent(created)) {
         sync(parent(created));
       }
-      deleteAbandoned();
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot open the store at " + root + ": " + e, e);
     }
@@ -96,8 +98,8 @@ public final class DirectoryStore implements BlobStore {
 
   @Override
   public Blob open(String key) {
-    try (FileChannel file = FileChannel.open(path(key))) {
-      return new Mapped(file.map(FileChannel.MapMode.READ_ONLY, 0, file.size(), Arena.ofAuto()));
+    try {
+      return new MappedFile(path(key));
     } catch (IOException e) {
       throw failure("open", key, e);
     }
@@ -146,7 +148,7 @@ public final class DirectoryStore implements BlobStore {
     return root.toString();
   }
 
-  private static void collect(Path folder, String folderKey, String prefix, List<String> keys)
+  private void collect(Path folder, String folderKey, String prefix, List<String> keys)
       throws IOException {
     for (Path child : children(folder)) {
       String name = String.valueOf(child.getFileName());
@@ -164,12 +166,16 @@ public final class DirectoryStore implements BlobStore {
 
   /// Every query probes for a log entry and a floor that are seldom there, and an exception costs
   /// far more than the system call. Unlike `Files.exists`, this takes no other failure for absence.
-  private static boolean isAbsent(Path path) throws IOException {
-    return path.getFileSystem().provider().readAttributesIfExists(path, BasicFileAttributes.class)
-        == null;
+  private boolean isAbsent(Path path) throws IOException {
+    if (path.getFileSystem().provider().readAttributesIfExists(path, BasicFileAttributes.class)
+        != null) {
+      return false;
+    }
+    requirePresent();
+    return true;
   }
 
-  private static List<Path> children(Path folder) throws IOException {
+  private List<Path> children(Path folder) throws IOException {
     if (isAbsent(folder)) {
       return List.of();
     }
@@ -177,6 +183,17 @@ public final class DirectoryStore implements BlobStore {
       return children.toList();
     } catch (NoSuchFileException _) {
       return List.of();
+    }
+  }
+
+  /// An unmounted disk leaves an empty folder, which must not pass for an empty store.
+  private void requirePresent() {
+    Path landmark = hasWritten ? temporaries : root;
+    if (!Files.isDirectory(landmark)) {
+      throw new UncheckedIOException(
+          "The store at %s is gone: there is no folder %s. Is its disk mounted?"
+              .formatted(root, landmark),
+          new IOException("No folder " + landmark));
     }
   }
 
@@ -195,6 +212,11 @@ public final class DirectoryStore implements BlobStore {
 
   private Output start(String key) {
     try {
+      if (!hasWritten) {
+        Files.createDirectories(temporaries);
+        deleteAbandoned();
+        hasWritten = true;
+      }
       return new Output(key);
     } catch (IOException e) {
       throw failure("create", key, e);
@@ -221,20 +243,9 @@ public final class DirectoryStore implements BlobStore {
     return Objects.requireNonNull(path.getParent());
   }
 
-  private static UncheckedIOException failure(String verb, String key, IOException cause) {
+  private UncheckedIOException failure(String verb, String key, IOException cause) {
+    requirePresent();
     return new UncheckedIOException("Cannot " + verb + " " + key + ": " + cause, cause);
-  }
-
-  private record Mapped(MemorySegment bytes) implements Blob {
-    @Override
-    public long size() {
-      return bytes.byteSize();
-    }
-
-    @Override
-    public MemorySegment read(long offset, long length) {
-      return bytes.asSlice(offset, length);
-    }
   }
 
   private final class Output extends BlobOutput {

@@ -8,6 +8,7 @@ import java.util.UUID;
 ///
 /// Whoever can see it has this very store: no copy made earlier holds it.
 public final class Probe implements AutoCloseable {
+  public static final String PREFIX = "probe-";
   private static final byte[] FIRST = {1};
   private static final byte[] SECOND = {2};
 
@@ -50,7 +51,7 @@ public final class Probe implements AutoCloseable {
   }
 
   private static String key(UUID id) {
-    return "probe-" + id;
+    return PREFIX + id;
   }
 
   private static FreshetException unfit(BlobStore store, String evidence) {

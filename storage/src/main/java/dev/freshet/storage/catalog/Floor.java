@@ -10,6 +10,8 @@ import java.util.List;
 /// It is raised before anything is deleted, and has a checkpoint. At or below it, an entry that is
 /// missing may once have been there, and one that is there may be the work of a stale writer.
 final class Floor {
+  static final String FOLDER = "floor/";
+
   /// A listing that overlaps a raise then still finds the floor from before it.
   private static final int KEPT = 3;
 
@@ -18,7 +20,7 @@ final class Floor {
 
   Floor(BlobStore store, DatasetName dataset) {
     this.store = store;
-    this.keys = new NumberedKeys(store, StoreKeys.folder(dataset) + "floor/");
+    this.keys = new NumberedKeys(store, StoreKeys.folder(dataset) + FOLDER);
   }
 
   long read() {

@@ -3,6 +3,7 @@ package dev.freshet.storage.catalog;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.freshet.storage.blob.BlobStore;
+import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.StoreKeys;
 import java.util.Comparator;
@@ -39,16 +40,32 @@ final class Listing {
         .toList();
   }
 
-  private Optional<DatasetName> nameOf(String folder) {
+  Optional<DatasetName> nameOf(String folder) {
     Optional<DatasetName> name =
-        Optional.ofNullable(names.getIfPresent(folder))
-            .or(() -> nameIn(CommitFolder.log(store, folder)))
-            .or(() -> nameIn(CommitFolder.checkpoints(store, folder)));
+        Optional.ofNullable(names.getIfPresent(folder)).or(() -> readName(folder));
     name.ifPresent(found -> names.put(folder, found));
     return name;
   }
 
-  private static Optional<DatasetName> nameIn(CommitFolder commits) {
-    return commits.find(commits.lastVersion()).map(Commit::dataset);
+  /// Any commit will do, so that one which is damaged does not keep other datasets from upkeep.
+  private Optional<DatasetName> readName(String folder) {
+    FreshetException damage = null;
+    for (CommitFolder commits :
+        List.of(CommitFolder.log(store, folder), CommitFolder.checkpoints(store, folder))) {
+      for (long version : commits.versions().reversed()) {
+        try {
+          Optional<Commit> commit = commits.find(version);
+          if (commit.isPresent()) {
+            return commit.map(Commit::dataset);
+          }
+        } catch (FreshetException e) {
+          damage = e;
+        }
+      }
+    }
+    if (damage != null) {
+      throw damage;
+    }
+    return Optional.empty();
   }
 }

@@ -51,6 +51,12 @@ public final class FreshetException extends RuntimeException {
       case UncheckedIOException _ ->
           new FreshetException(
               Reason.BACKEND_ERROR, "I/O failed: " + failure.getMessage(), failure);
+      case InternalError _
+          when String.valueOf(failure.getMessage()).contains("unsafe memory access") ->
+          new FreshetException(
+              Reason.BACKEND_ERROR,
+              "I/O failed: a mapped file was cut short, or its disk failed. Run `freshet check`",
+              failure);
       case OutOfMemoryError _ -> resourcesExceeded("the node ran out of memory");
       case StackOverflowError _ -> resourcesExceeded("the query is nested too deeply");
       default -> new FreshetException(Reason.INTERNAL_ERROR, "Internal error: " + failure, failure);

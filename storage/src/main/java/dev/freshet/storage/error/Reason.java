@@ -15,14 +15,15 @@ public enum Reason {
   STOPPED("stopped", 400),
   /// BigQuery says 501, but its clients retry on 5xx, and asking again will not build the feature.
   NOT_IMPLEMENTED("notImplemented", 400),
-  /// The store failed, or no node can do the work; the same request may succeed later.
+  /// The store failed or is damaged, or no node can do the work; the same request may succeed
+  /// later.
   BACKEND_ERROR("backendError", 503),
   /// A node left or cannot be reached. The mixer runs such a query again where it can.
   NODE_LOST("backendError", 503),
   /// A join on disk mixes the rows of many splits, so none can run again by itself. The mixer runs
   /// the query again without that.
   JOIN_SPILLED("backendError", 503),
-  /// A bug, or damaged data.
+  /// A bug.
   INTERNAL_ERROR("internalError", 500);
 
   private final String wireName;

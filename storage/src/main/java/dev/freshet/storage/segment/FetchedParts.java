@@ -16,7 +16,7 @@ record FetchedParts(String key, Blob blob, DiskCache cache) implements Parts {
   @Override
   public IntFunction<ByteBuffer> read(long[] bounds) {
     ByteBuffer run = cache.get(name(bounds)).orElseGet(() -> fetch(bounds));
-    return index -> part(run, bounds, index).asReadOnlyBuffer().order(ByteOrder.LITTLE_ENDIAN);
+    return parts(run, bounds);
   }
 
   @Override
@@ -25,14 +25,24 @@ record FetchedParts(String key, Blob blob, DiskCache cache) implements Parts {
   }
 
   private ByteBuffer fetch(long[] bounds) {
+    byte[] bytes = verified(key, blob, bounds);
+    cache.put(name(bounds), bytes);
+    return ByteBuffer.wrap(bytes);
+  }
+
+  /// A copy of a run whose parts all match their checksums.
+  static byte[] verified(String key, Blob blob, long[] bounds) {
     byte[] bytes =
         blob.read(bounds[0], bounds[bounds.length - 1] - bounds[0]).toArray(ValueLayout.JAVA_BYTE);
     ByteBuffer run = ByteBuffer.wrap(bytes);
     for (int index = 0; index < bounds.length - 1; index++) {
       Checksums.verify(key, bounds[index], part(run, bounds, index));
     }
-    cache.put(name(bounds), bytes);
-    return run;
+    return bytes;
+  }
+
+  static IntFunction<ByteBuffer> parts(ByteBuffer run, long[] bounds) {
+    return index -> part(run, bounds, index).asReadOnlyBuffer().order(ByteOrder.LITTLE_ENDIAN);
   }
 
   private static ByteBuffer part(ByteBuffer run, long[] bounds, int index) {

@@ -14,7 +14,6 @@ import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -63,16 +62,16 @@ public final class Segments {
 
   /// The segments of a store whose objects are mapped into memory.
   public Segments(BlobStore store) {
-    this(store, false, MappedParts::new);
+    this(store, Optional.empty());
   }
 
   /// The segments of a store that is far away.
   public Segments(BlobStore store, DiskCache cache) {
-    this(store, true, (key, blob) -> new FetchedParts(key, blob, cache));
+    this(store, Optional.of(cache));
   }
 
-  private Segments(BlobStore store, boolean distant, BiFunction<String, Blob, Parts> parts) {
-    this.distant = distant;
+  private Segments(BlobStore store, Optional<DiskCache> cache) {
+    this.distant = cache.isPresent();
     this.store = store;
     ChunkDecoder decoder = new ChunkDecoder();
     open =
@@ -82,7 +81,11 @@ public final class Segments {
             .build(
                 file -> {
                   Blob blob = openBlob(file);
-                  return new Segment(file, blob, parts.apply(file.key(), blob), decoder);
+                  Parts parts =
+                      cache.isPresent()
+                          ? new FetchedParts(file.key(), blob, cache.get())
+                          : new MappedParts(file.key(), blob, () -> openBlob(file));
+                  return new Segment(file, blob, parts, decoder);
                 });
   }
 

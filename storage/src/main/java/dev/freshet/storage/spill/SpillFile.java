@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.freshet.storage.blob.Checksums;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
 import dev.freshet.storage.vector.Batch;
@@ -57,10 +58,15 @@ public final class SpillFile implements AutoCloseable {
           "Resources exceeded: cannot spill to " + folder + " (" + e + "); see --spill-dir",
           e);
     }
-    Block block = new Block(channel, size, encoded.length, BatchCodec.rowCount(encoded));
+    Block block =
+        new Block(channel, size, encoded.length, BatchCodec.rowCount(encoded), checksumOf(encoded));
     size += encoded.length;
     writtenBytes.add(encoded.length);
     return block;
+  }
+
+  private static int checksumOf(byte[] bytes) {
+    return Checksums.of(ByteBuffer.wrap(bytes));
   }
 
   private static ByteBuffer transfer(byte[] bytes, int from) {
@@ -83,7 +89,7 @@ public final class SpillFile implements AutoCloseable {
   }
 
   /// Where one batch lies.
-  public record Block(FileChannel file, long position, int bytes, int rows) {
+  public record Block(FileChannel file, long position, int bytes, int rows, int checksum) {
     /// The batch, in flat vectors that are the caller's to keep.
     public Batch read() {
       byte[] encoded = new byte[bytes];
@@ -94,6 +100,9 @@ public final class SpillFile implements AutoCloseable {
             throw new EOFException("A spill file was cut short");
           }
           done += read;
+        }
+        if (checksumOf(encoded) != checksum) {
+          throw new IOException("A spill file is damaged; see --spill-dir");
         }
       } catch (IOException e) {
         throw new UncheckedIOException(e);

@@ -4,6 +4,7 @@ import dev.freshet.storage.error.FreshetException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.concurrent.atomic.LongAdder;
 
 /// Where spill files go, and a count of what was written to those made here.
@@ -25,7 +26,8 @@ public final class SpillSpace {
   /// A node's space. It makes the folder, and refuses one that takes no file.
   public static SpillSpace open(Path folder) {
     try {
-      Files.delete(Files.createTempFile(Files.createDirectories(folder), SpillFile.PREFIX, null));
+      Path file = Files.createTempFile(Files.createDirectories(folder), SpillFile.PREFIX, null);
+      Files.write(file, new byte[1], StandardOpenOption.DELETE_ON_CLOSE);
     } catch (IOException e) {
       throw FreshetException.invalid(
           "Cannot write spill files in " + folder + " (" + e + "); see --spill-dir");

@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 public final class StoreKeys {
   public static final String PROJECTS = "projects/";
 
+  public static final String DATA = "data/";
   private static final Pattern SEGMENT = Pattern.compile("([0-9]{1,18})-[0-9a-f-]{36}\\.seg");
   private static final Pattern UNSAFE = Pattern.compile("[^A-Za-z0-9_-]");
   private static final int HINT_LENGTH = 40;
@@ -34,7 +35,7 @@ public final class StoreKeys {
   }
 
   public static String dataFolder(DatasetName name) {
-    return folder(name) + "data/";
+    return folder(name) + DATA;
   }
 
   /// The key for a segment that is begun now. The time lets a clean-up tell an abandoned file from

@@ -31,6 +31,8 @@ class DirectoryStoreTest extends BlobStoreContract {
     Files.setLastModifiedTime(old, FileTime.from(Instant.now().minus(Duration.ofDays(2))));
 
     assertThat(connect().list("")).containsExactly("kept");
+    assertThat(old).as("a reader changes nothing").exists();
+    connect().createIfAbsent("new", new byte[1]);
     assertThat(recent).exists();
     assertThat(old).doesNotExist();
   }
