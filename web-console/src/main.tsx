@@ -4,6 +4,6 @@ import { render } from "preact";
 import "./app/theme.css";
 import "./common/controls.css";
 import "./app/page.css";
-import { App } from "./app/App";
+import { Door } from "./app/Door";
 
-render(<App />, document.body);
+render(<Door />, document.body);

@@ -20,7 +20,8 @@ import { UploadDialog } from "../upload/UploadDialog";
 import { Header, type Page } from "./Header";
 import { Welcome } from "./Welcome";
 
-export function App() {
+/** `user` is absent on a server without authentication. */
+export function App({ user }: { user: string | undefined }) {
   const [page, setPage] = useState<Page | TableName>("Query");
   const [connection, setConnection] = useState<Connection>("connected");
   const [upload, setUpload] = useState<readonly File[] | undefined>(undefined);
@@ -53,6 +54,7 @@ export function App() {
       <Header
         page={typeof page === "string" ? page : undefined}
         connected={connected}
+        user={user}
         onPage={setPage}
         onUpload={() => setUpload([])}
       />

@@ -1,7 +1,8 @@
-import { History, Monitor, Moon, Server, SquareTerminal, Sun, Upload } from "lucide-preact";
+import { History, LogOut, Monitor, Moon, Server, SquareTerminal, Sun, Upload } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
 import { IconButton } from "../common/controls";
 import { useStored } from "../common/useStored";
+import { signOut } from "../server/token";
 import logo from "./logo.svg";
 
 const PAGES = [
@@ -20,11 +21,12 @@ const THEMES = {
 interface Props {
   page: Page | undefined;
   connected: boolean;
+  user: string | undefined;
   onPage: (page: Page) => void;
   onUpload: () => void;
 }
 
-export function Header({ page, connected, onPage, onUpload }: Props) {
+export function Header({ page, connected, user, onPage, onUpload }: Props) {
   const [theme, setTheme] = useStored<keyof typeof THEMES>("freshet.theme", () => "system");
   useLayoutEffect(() => void (document.documentElement.dataset.theme = theme), [theme]);
   const { icon, next } = THEMES[theme];
@@ -46,12 +48,13 @@ export function Header({ page, connected, onPage, onUpload }: Props) {
         ))}
       </nav>
       <span class="host" data-tone={connected ? "sure" : "bad"}>
-        {location.host}
+        {user === undefined ? location.host : `${user} on ${location.host}`}
       </span>
       <button onClick={onUpload}>
         <Upload /> Upload
       </button>
       <IconButton icon={icon} label={`Theme: ${theme}`} onClick={() => setTheme(() => next)} />
+      {user !== undefined && <IconButton icon={LogOut} label="Sign out" onClick={signOut} />}
     </header>
   );
 }

@@ -25,6 +25,7 @@ export function JobsPage({ project, onOpen }: Props) {
   const [pageToken, setPageToken] = useState<string | undefined>(undefined);
   const options = new URLSearchParams({
     projection: "full",
+    allUsers: "true",
     maxResults: String(PAGE_JOBS),
     ...(filter === "Running" && { stateFilter: "running" }),
     ...(pageToken !== undefined && { pageToken }),
@@ -124,7 +125,7 @@ function JobRow({ job, project, onOpen }: Props & { job: Job }) {
           {label}
         </span>
       </td>
-      <td class="wide clipped" title={job.jobReference.jobId}>
+      <td class="wide clipped" title={`${job.jobReference.jobId} by ${job.user_email}`}>
         <code>{summary(job).slice(0, SUMMARY_CHARACTERS)}</code>
         {label === "Failed" && <small>{job.status.errorResult?.message}</small>}
       </td>

@@ -14,6 +14,7 @@ interface QueryParameter {
 /** What the console reads of BigQuery's job resource. */
 export interface Job {
   jobReference: { jobId: string };
+  user_email: string;
   status: { state: string; errorResult?: { reason: string; message: string } };
   configuration: {
     jobType?: string;

@@ -1,3 +1,7 @@
+import { signOut, token } from "./token";
+
+export const UNAUTHENTICATED = 401;
+
 /** A path of BigQuery's REST API, relative so that a proxy may serve the console under a prefix. */
 export function restPath(project: string, ...segments: string[]): string {
   return `bigquery/v2/projects/${[project, ...segments].map(encodeURIComponent).join("/")}`;
@@ -12,13 +16,41 @@ export class RestError extends Error {
   }
 }
 
+export interface Caller {
+  user: string;
+  authenticated: boolean;
+}
+
+export async function whoIs(candidate: string | undefined): Promise<Caller> {
+  return read<Caller>(await fetch("v1/me", { headers: bearer(candidate) }));
+}
+
+/** Every call goes this way. One whose token has lapsed leads back to the sign-in. */
+export async function send(
+  path: string,
+  request: RequestInit & { headers?: Record<string, string> } = {},
+): Promise<Response> {
+  const response = await fetch(path, {
+    ...request,
+    headers: { ...request.headers, ...bearer(token()) },
+  });
+  if (response.status === UNAUTHENTICATED) {
+    signOut();
+  }
+  return response;
+}
+
+function bearer(text: string | undefined): Record<string, string> {
+  return text === undefined ? {} : { Authorization: `Bearer ${text}` };
+}
+
 export async function get<T>(path: string): Promise<T> {
-  return read<T>(await fetch(path));
+  return read<T>(await send(path));
 }
 
 export function post(path: string, body: object): Promise<Response> {
   const headers = { "Content-Type": "application/json" };
-  return fetch(path, { method: "POST", headers, body: JSON.stringify(body) });
+  return send(path, { method: "POST", headers, body: JSON.stringify(body) });
 }
 
 /** A reply's JSON, or the server's own words for what went wrong. */

@@ -1,4 +1,5 @@
 import { StreamClient, type Answer, type Query, type Row } from "../stream/client";
+import { token } from "./token";
 
 /** Starts the console's own queries, so that the history can leave them out. */
 export const OWN_QUERY = "/* console */ ";
@@ -6,6 +7,7 @@ export const OWN_QUERY = "/* console */ ";
 /** The page's one socket. */
 export const client = new StreamClient(
   new URL("v1/stream", location.href).href.replace(/^http/, "ws"),
+  token,
 );
 
 export function ask(query: Query): Promise<Answer> {

@@ -146,14 +146,19 @@ export class StreamClient {
   onConnection: (connection: Connection) => void = () => {};
 
   readonly #url: string;
+  readonly #token: () => string | undefined;
   readonly #submissions = new Map<string, Submission>();
   #socket: WebSocket | undefined;
   #reconnects = 0;
   #reconnectTimer: ReturnType<typeof setTimeout> | undefined;
   #lastId = 0;
 
-  /** @param url such as `ws://127.0.0.1:9050/v1/stream` */
-  constructor(url: string) {
+  /**
+   * @param url such as `ws://127.0.0.1:9050/v1/stream`
+   * @param token asked at each connection, for a server with authentication
+   */
+  constructor(url: string, token: () => string | undefined = () => undefined) {
+    this.#token = token;
     this.#url = url;
   }
 
@@ -197,6 +202,11 @@ export class StreamClient {
     clearTimeout(this.#reconnectTimer);
     const socket = new WebSocket(this.#url);
     socket.onopen = () => {
+      const token = this.#token();
+      if (token !== undefined) {
+        this.#send({ type: "auth", token });
+      }
+
       this.#reconnects = 0;
       this.#flush();
       this.onConnection("connected");

@@ -1,6 +1,6 @@
 import { messageOf } from "../common/useLoaded";
 import type { Job } from "../jobs/job";
-import { get, post, read, RestError, restPath } from "../server/rest";
+import { get, post, read, RestError, restPath, send } from "../server/rest";
 import { loadConfiguration, type Settings } from "./settings";
 
 const CHUNK_BYTES = 8 << 20;
@@ -64,7 +64,7 @@ function put(session: string, content: Blob, from: number, signal?: AbortSignal)
   const body = content.slice(from, from + CHUNK_BYTES);
   const range = body.size === 0 ? "*" : `${from}-${from + body.size - 1}`;
   const headers = { "Content-Range": `bytes ${range}/${content.size}` };
-  return fetch(session, { method: "PUT", headers, body, signal });
+  return send(session, { method: "PUT", headers, body, signal });
 }
 
 async function finish(project: string, last: Promise<Response>): Promise<Job> {

@@ -106,7 +106,7 @@ class ArchitectureTest {
         .resideInAPackage(within("cli"))
         .and()
         .haveNameNotMatching(
-            ".*\\.((Serve|Demo|Store)Command|Serving|ServerFlags|BucketFlags|ClusterFlags)(\\$.*)?")
+            ".*\\.((Serve|Demo|Store)Command|Serving|ServerFlags|AccessFlags|BucketFlags|ClusterFlags)(\\$.*)?")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(

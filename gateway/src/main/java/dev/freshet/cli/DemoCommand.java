@@ -56,7 +56,12 @@ final class DemoCommand implements Callable<Integer> {
         "Generating a year of an imaginary shop: demo.events, orders and customers.");
     Serving.await(node.runScript(script));
     freshet.out.println("\n" + QUERY);
-    ApiClient client = new ApiClient(node.address(), ClientFlags.DEFAULT_PROJECT, null);
+    ApiClient client =
+        new ApiClient(
+            node.address(),
+            ClientFlags.DEFAULT_PROJECT,
+            flags.access.adminToken(),
+            flags.access.certificates);
     try {
       new QueryRunner(client, null, Format.TABLE, freshet.out, freshet.err).run(QUERY);
     } catch (FreshetException failure) {

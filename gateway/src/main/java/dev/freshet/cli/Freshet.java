@@ -94,6 +94,8 @@ public final class Freshet {
             new QueryCommand(this),
             new LoadCommand(this),
             new ReplicateCommand(this),
+            new TokenCommand(this),
+            new RoleCommand(this),
             new StoreCommand.Check(this),
             new StoreCommand.Backup(this),
             new StoreCommand.Restore(this));

@@ -85,6 +85,8 @@ final class ServerFlags {
 
   @Mixin ClusterFlags cluster = new ClusterFlags();
 
+  @Mixin AccessFlags access = new AccessFlags();
+
   @Mixin BucketFlags bucket = new BucketFlags();
 
   /// The store that was named, or `fallback`. Null stands for a temporary one.
@@ -143,7 +145,8 @@ final class ServerFlags {
             cluster.options(host, threads),
             !noUpkeep)
         .stoppingJobsAfter(Duration.ofSeconds(jobTimeoutSeconds))
-        .allowing(bucket.locations(locations()));
+        .allowing(bucket.locations(locations()))
+        .guarded(access.options());
   }
 
   private List<Address> locations() {

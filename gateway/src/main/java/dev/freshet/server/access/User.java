@@ -48,7 +48,7 @@ public final class User {
   }
 
   public static FreshetException unauthenticated(String why) {
-    return new FreshetException(Reason.ACCESS_DENIED, "Not authenticated: " + why);
+    return new FreshetException(Reason.UNAUTHENTICATED, "Not authenticated: " + why);
   }
 
   public String name() {

@@ -7,6 +7,8 @@ public enum Reason {
   NOT_FOUND("notFound", 404),
   DUPLICATE("duplicate", 409),
   ACCESS_DENIED("accessDenied", 403),
+  /// The request has no valid token.
+  UNAUTHENTICATED("accessDenied", 401),
   RESOURCE_IN_USE("resourceInUse", 400),
   CONDITION_NOT_MET("conditionNotMet", 412),
   RESOURCES_EXCEEDED("resourcesExceeded", 400),

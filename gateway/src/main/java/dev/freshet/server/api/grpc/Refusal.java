@@ -37,6 +37,7 @@ final class Refusal extends RuntimeException {
         switch (known.reason()) {
           case NOT_FOUND -> GrpcStatus.NOT_FOUND;
           case DUPLICATE -> GrpcStatus.ALREADY_EXISTS;
+          case UNAUTHENTICATED -> GrpcStatus.UNAUTHENTICATED;
           case ACCESS_DENIED -> GrpcStatus.PERMISSION_DENIED;
           case RESOURCE_IN_USE, CONDITION_NOT_MET -> GrpcStatus.FAILED_PRECONDITION;
           case RESOURCES_EXCEEDED, RATE_LIMIT_EXCEEDED -> GrpcStatus.RESOURCE_EXHAUSTED;

@@ -200,7 +200,7 @@ final class SocketSession {
     } else {
       write(Frame.error(id, failure));
     }
-    if (user == null || failure.reason() == Reason.ACCESS_DENIED) {
+    if (user == null || failure.reason() == Reason.UNAUTHENTICATED) {
       close(POLICY_VIOLATION, "Not authenticated");
     }
   }
