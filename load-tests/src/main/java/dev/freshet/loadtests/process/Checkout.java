@@ -8,7 +8,7 @@ import java.nio.file.Path;
 public final class Checkout {
   private Checkout() {}
 
-  static Path launcher() {
+  public static Path launcher() {
     return root().resolve("freshet");
   }
 
