@@ -42,8 +42,10 @@ public final class NodeRuntime {
   /// For each query, how many of this node's roles, mixer and shard, are at work on it.
   private final Map<String, Integer> running = new ConcurrentHashMap<>();
 
-  /// A query's mixer and shard share a pool, for as long as either refers to it.
-  private final Cache<String, MemoryPool> queryPools = Caffeine.newBuilder().weakValues().build();
+  /// A query's mixer and shard share a pool, for as long as either refers to it. The caller does
+  /// the cache's upkeep, which costs less than waking a thread for it.
+  private final Cache<String, MemoryPool> queryPools =
+      Caffeine.newBuilder().executor(Runnable::run).weakValues().build();
 
   private final Map<String, Consumer<Report>> mixers = new ConcurrentHashMap<>();
 

@@ -16,8 +16,8 @@ import dev.freshet.server.statement.StatementRunner;
 import dev.freshet.sql.analysis.Locals;
 import dev.freshet.sql.syntax.Definition;
 import dev.freshet.sql.syntax.Procedural;
+import dev.freshet.sql.syntax.RecentTrees;
 import dev.freshet.sql.syntax.RoutineDefinition;
-import dev.freshet.sql.syntax.SqlParser;
 import dev.freshet.sql.syntax.Statement;
 import dev.freshet.sql.syntax.Written;
 import dev.freshet.storage.error.FreshetException;
@@ -53,7 +53,7 @@ final class ScriptRun {
 
   /// Blocks until only the last statement's result is left to compute, and returns its events.
   Flowable<JobEvent> start(Runnable beforeWriting, ChildJobs children) {
-    List<Written> statements = SqlParser.parseWritten(request.sql());
+    List<Written> statements = RecentTrees.SCRIPTS.of(request.sql());
     Controls controls = request.controls();
     if (controls.destination() != null
         || !statements.stream()

@@ -7,6 +7,7 @@ import dev.freshet.sql.syntax.Definition;
 import dev.freshet.sql.syntax.Identifier;
 import dev.freshet.sql.syntax.Manipulation;
 import dev.freshet.sql.syntax.Procedural;
+import dev.freshet.sql.syntax.RecentTrees;
 import dev.freshet.sql.syntax.RoutineDefinition;
 import dev.freshet.sql.syntax.SqlParser;
 import dev.freshet.sql.syntax.Statement;
@@ -33,7 +34,7 @@ public final class Analyzer {
 
   /// The type that SQL text spells, such as `ARRAY<DATE>`.
   public static Type parseType(String sql) {
-    return Types.plain(SqlParser.parseType(sql), "query parameters");
+    return Types.plain(RecentTrees.TYPES.of(sql), "query parameters");
   }
 
   /// The layout that CREATE TABLE gives these columns and clauses.

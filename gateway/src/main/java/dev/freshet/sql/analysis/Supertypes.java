@@ -4,6 +4,7 @@ import static dev.freshet.storage.type.ScalarType.INT64;
 import static java.util.stream.Collectors.joining;
 
 import dev.freshet.engine.plan.Expr.Literal;
+import dev.freshet.sql.relation.Lists;
 import dev.freshet.storage.type.ArrayType;
 import dev.freshet.storage.type.StructType;
 import dev.freshet.storage.type.Type;
@@ -18,7 +19,7 @@ final class Supertypes {
 
   /// Literals follow the other values if they can: a NUMERIC column and `0.5` are NUMERIC.
   static Optional<Type> of(List<Typed> values) {
-    List<Typed> typed = values.stream().filter(value -> !value.isUntyped()).toList();
+    List<Typed> typed = Lists.filter(values, value -> !value.isUntyped());
     if (typed.isEmpty()) {
       return Optional.of(INT64);
     }

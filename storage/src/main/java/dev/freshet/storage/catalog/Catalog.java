@@ -36,6 +36,7 @@ public final class Catalog {
     this.listing = new Listing(store);
     this.logs =
         Caffeine.newBuilder()
+            .executor(Runnable::run)
             .maximumSize(MAX_CACHED_DATASETS)
             .build(name -> new CommitLog(new History(store, name), clock, background));
   }

@@ -31,7 +31,7 @@ final class ChunkDecoder {
 
   /// Operators keep their work on a dictionary's entries for as long as they see the same object.
   private final Cache<EncodedDictionary, FlatVector> dictionaries =
-      Caffeine.newBuilder().maximumSize(MAX_SHARED_DICTIONARIES).build();
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_SHARED_DICTIONARIES).build();
 
   private record EncodedDictionary(ScalarType type, Bytes bytes) {}
 

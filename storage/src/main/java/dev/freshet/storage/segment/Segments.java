@@ -38,6 +38,7 @@ public final class Segments {
   private final LoadingCache<DataFile, Segment> open;
   private final Cache<ColumnInFiles, byte[]> unions =
       Caffeine.newBuilder()
+          .executor(Runnable::run)
           .maximumWeight(MAX_UNION_BYTES)
           .weigher(
               (ColumnInFiles column, byte[] union) ->
@@ -46,6 +47,7 @@ public final class Segments {
 
   private final Cache<ColumnInFiles, Long> distinctCounts =
       Caffeine.newBuilder()
+          .executor(Runnable::run)
           .maximumWeight(MAX_COUNTED_FILES)
           .weigher((ColumnInFiles column, Long _) -> 1 + column.files().size())
           .build();
@@ -53,6 +55,7 @@ public final class Segments {
   /// By identity: each version of a table is another object, and goes when no dataset has it.
   private final Cache<Entity.Table, PartitionIndex> partitionIndexes =
       Caffeine.newBuilder()
+          .executor(Runnable::run)
           .weakKeys()
           .maximumWeight(MAX_INDEXED_RANGES)
           .weigher((Entity.Table _, PartitionIndex index) -> 1 + index.rangeCount())
@@ -76,6 +79,7 @@ public final class Segments {
     ChunkDecoder decoder = new ChunkDecoder();
     open =
         Caffeine.newBuilder()
+            .executor(Runnable::run)
             .maximumWeight(MAX_OPEN_CHUNKS)
             .weigher((DataFile _, Segment one) -> Math.max(one.weight(), MIN_CHARGE))
             .build(
