@@ -1,6 +1,6 @@
 package dev.freshet.server;
 
-import dev.freshet.server.writestream.HeldRows;
+import dev.freshet.server.writestream.StoredStream;
 import dev.freshet.storage.backup.Report;
 import dev.freshet.storage.backup.StoreCheck;
 import dev.freshet.storage.backup.StoreCopy;
@@ -59,6 +59,6 @@ public final class StoreTools {
   }
 
   private static Stream<DataFile> staged(Dataset dataset) {
-    return HeldRows.files(dataset, System.currentTimeMillis());
+    return StoredStream.stagedFiles(dataset, System.currentTimeMillis());
   }
 }

@@ -117,10 +117,12 @@ public final class JobHistory implements JobRecords, AutoCloseable {
     if (index.find(key).filter(entry -> entry.state() == Entry.State.ENDED).isEmpty()) {
       catchUp();
     }
-    return index
-        .find(key)
-        .flatMap(this::current)
-        .orElseThrow(() -> new FreshetException(Reason.NOT_FOUND, "Not found: Job " + key));
+    return index.find(key).flatMap(this::current).orElseThrow(() -> notFound(key));
+  }
+
+  private FreshetException notFound(JobKey key) {
+    String doubt = journal.fault().map(why -> ". Some records cannot be read: " + why).orElse("");
+    return new FreshetException(Reason.NOT_FOUND, "Not found: Job " + key + doubt);
   }
 
   /// The job once it has ended, or as it is when `patience` runs out.

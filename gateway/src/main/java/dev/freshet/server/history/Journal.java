@@ -43,6 +43,9 @@ final class Journal {
   private final JobIndex index;
   private final Set<String> absorbed = ConcurrentHashMap.newKeySet();
 
+  /// Why, by key. Each refresh tries them again, since they may have been mended.
+  private final Map<String, String> unreadable = new ConcurrentHashMap<>();
+
   Journal(BlobStore store, JobIndex index) {
     this.store = store;
     this.index = index;
@@ -76,14 +79,23 @@ final class Journal {
           Optional<List<Entry>> entries = read(key);
           entries.ifPresent(all -> all.forEach(index::absorb));
           whole &= entries.isPresent();
-          absorbed.add(key);
+          if (!unreadable.containsKey(key)) {
+            absorbed.add(key);
+          }
         }
       }
       if (whole || listing == MAX_LISTINGS) {
-        absorbed.retainAll(new HashSet<>(keys));
+        Set<String> present = new HashSet<>(keys);
+        absorbed.retainAll(present);
+        unreadable.keySet().retainAll(present);
         return keys;
       }
     }
+  }
+
+  /// Why some records may be missing from the index, if any are.
+  Optional<String> fault() {
+    return unreadable.values().stream().findAny();
   }
 
   /// Deletes the files that the bounds have passed, and merges the small ones.
@@ -121,9 +133,13 @@ final class Journal {
   private Optional<List<Entry>> read(String key) {
     Optional<byte[]> file = store.read(key);
     try {
-      return file.map(bytes -> entries(key, FORMAT.unwrap(key, 0, bytes)));
-    } catch (FreshetException unreadable) {
-      LOG.warn("Some job records are left out: {}", unreadable.getMessage());
+      Optional<List<Entry>> entries = file.map(bytes -> entries(key, FORMAT.unwrap(key, 0, bytes)));
+      unreadable.remove(key);
+      return entries;
+    } catch (FreshetException fault) {
+      if (unreadable.put(key, fault.getMessage()) == null) {
+        LOG.warn("Some job records are left out: {}", fault.getMessage());
+      }
       return Optional.of(List.of());
     }
   }

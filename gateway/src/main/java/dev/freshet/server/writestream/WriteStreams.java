@@ -72,22 +72,13 @@ public final class WriteStreams {
     Set<String> tables =
         dataset.tables().stream().map(Entity.Table::id).collect(Collectors.toSet());
     List<StoredStream> kept = new ArrayList<>();
-    dataset
-        .positions()
-        .forEach(
-            (sender, position) -> {
-              // A sender may have claimed such a name for itself.
-              if (sender.startsWith(StoredStream.PREFIX)
-                  && position.position().startsWith("{\"tableId\"")) {
-                StoredStream stream = StoredStream.of(sender, position);
-                if (stream.state().hasExpired(now())
-                    || !tables.contains(stream.state().tableId())) {
-                  transaction.removePosition(sender);
-                } else {
-                  kept.add(stream);
-                }
-              }
-            });
+    for (StoredStream stream : StoredStream.all(dataset).toList()) {
+      if (stream.state().hasExpired(now()) || !tables.contains(stream.state().tableId())) {
+        transaction.removePosition(stream.sender());
+      } else {
+        kept.add(stream);
+      }
+    }
     if (kept.size() >= MAX_STREAMS) {
       StoredStream oldest =
           kept.stream()

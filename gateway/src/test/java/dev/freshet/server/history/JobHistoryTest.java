@@ -18,11 +18,15 @@ import dev.freshet.storage.error.Reason;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.junit5.VertxExtension;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -200,6 +204,29 @@ class JobHistoryTest {
     assertThat(record.spec().parentJobId()).isEqualTo("script");
     assertThat(record.ending().result().table()).hasToString("p:d.t");
     assertThat(record.failure()).hasMessage("No at [1:2]");
+  }
+
+  @Test
+  void aDamagedFileIsNamedAndIsReadOnceMended() throws IOException {
+    JobHistory own = gateway();
+    run(own, "a");
+    own.close();
+    members.clear();
+    Map<String, byte[]> files = new HashMap<>();
+    for (String key : store.list("jobs/records/")) {
+      files.put(key, store.read(key).orElseThrow());
+      store.delete(key);
+      store.createIfAbsent(key, new byte[20]);
+    }
+    JobHistory later = gateway();
+    assertThatThrownBy(() -> later.get(key("a")))
+        .hasMessageContainingAll("jobs/records/", "damaged");
+
+    for (Map.Entry<String, byte[]> file : files.entrySet()) {
+      Files.write(directory.resolve(file.getKey()), file.getValue());
+    }
+    assertThat(later.get(key("a")).state()).isEqualTo("DONE");
+    assertThatThrownBy(() -> later.get(key("b"))).hasMessage("Not found: Job p:b");
   }
 
   @Test

@@ -31,10 +31,6 @@ final class MappedParts implements Parts {
     }
   }
 
-  MappedParts(String key, Blob blob) {
-    this(key, blob, () -> blob);
-  }
-
   MappedParts(String key, Blob blob, Supplier<Blob> reopen) {
     this.key = key;
     this.size = blob.size();

@@ -20,8 +20,6 @@ import java.util.stream.Stream;
 public final class WholeSegment {
   private static final long RUN_BYTES = 8 << 20;
 
-  private static final int TAIL_BYTES = 8;
-
   private WholeSegment() {}
 
   /// Gives the file's bytes in order, each only once it is verified.
@@ -41,7 +39,7 @@ public final class WholeSegment {
       from = to;
     }
     verified.accept(
-        blob.read(bounds[bounds.length - 1], TAIL_BYTES).toArray(ValueLayout.JAVA_BYTE));
+        blob.read(bounds[bounds.length - 1], Footer.TAIL_BYTES).toArray(ValueLayout.JAVA_BYTE));
   }
 
   /// Parts lie end to end, from the start of the file to its tail. The footer is the last.
@@ -49,7 +47,7 @@ public final class WholeSegment {
     Footer footer = Footer.read(key, blob);
     ChunkDecoder decoder = new ChunkDecoder();
     int ranges = footer.ranges().size();
-    LongStream.Builder all = LongStream.builder().add(0).add(blob.size() - TAIL_BYTES);
+    LongStream.Builder all = LongStream.builder().add(0).add(blob.size() - Footer.TAIL_BYTES);
     for (Footer.Column column : footer.columns()) {
       ByteBuffer run = ByteBuffer.wrap(FetchedParts.verified(key, blob, column.index()));
       Type type = ColumnIndex.type(column.type());

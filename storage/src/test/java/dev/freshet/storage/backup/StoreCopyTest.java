@@ -9,9 +9,14 @@ import dev.freshet.storage.blob.Envelope;
 import dev.freshet.storage.blob.MemoryStore;
 import dev.freshet.storage.catalog.Catalog;
 import dev.freshet.storage.catalog.Dataset;
+import dev.freshet.storage.s3.MockS3;
+import dev.freshet.storage.s3.S3Options;
+import dev.freshet.storage.s3.S3Store;
+import dev.freshet.storage.s3.TestCredentials;
 import dev.freshet.storage.segment.Segments;
 import dev.freshet.storage.table.StoreKeys;
 import dev.freshet.storage.upkeep.Upkeep;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -129,6 +134,20 @@ class StoreCopyTest {
       assertThat(Set.copyOf(Orders.read(restored()))).isIn(old, orders.rows);
     }
     assertThat(Orders.read(restored())).containsExactlyInAnyOrderElementsOf(orders.rows);
+  }
+
+  @Test
+  void aBucketServesAsABackup() throws IOException {
+    TestCredentials.install();
+    try (MockS3 server = new MockS3();
+        BlobStore bucket =
+            new S3Store(
+                S3Options.of("s3://lake/b", server.endpoint(), TestCredentials.REGION, null))) {
+      assertThat(copy(store, bucket).backUp().faults()).isEmpty();
+      assertThat(Orders.check(bucket)).isEqualTo(Orders.check(store));
+      assertThat(copy(bucket, backup).restore().faults()).isEmpty();
+    }
+    assertThat(Orders.read(backup)).containsExactlyInAnyOrderElementsOf(orders.rows);
   }
 
   @Test

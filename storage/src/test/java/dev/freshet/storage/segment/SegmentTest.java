@@ -220,7 +220,7 @@ class SegmentTest {
           }
         };
     Segment segment =
-        new Segment(file, blob, new MappedParts(file.key(), blob), new ChunkDecoder());
+        new Segment(file, blob, new MappedParts(file.key(), blob, () -> blob), new ChunkDecoder());
     Tables.read(segment, SMALL.columns());
     SMALL.columns().forEach(column -> assertThat(segment.sketch(column)).isPresent());
   }

@@ -25,12 +25,17 @@ import com.google.protobuf.DescriptorProtos.EnumDescriptorProto;
 import com.google.protobuf.DescriptorProtos.EnumValueDescriptorProto;
 import com.google.protobuf.Int64Value;
 import com.google.rpc.Code;
+import dev.freshet.server.StoreOptions;
+import dev.freshet.server.StoreTools;
+import dev.freshet.server.TestNode;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class StorageWriteTest extends WithGateways {
   private static final ProtoWriter IDS = ProtoWriter.of("id:int64");
@@ -219,6 +224,27 @@ class StorageWriteTest extends WithGateways {
         .isEqualTo(StorageErrorCode.STREAM_ALREADY_COMMITTED);
     assertThat(node.answer("SELECT note FROM d.pending ORDER BY id"))
         .isEqualTo("[[null],[null],[\"x\"]]");
+  }
+
+  @Test
+  void aBackupHasTheRowsOfAPendingStream(@TempDir Path folder) throws Exception {
+    node.run("CREATE TABLE d.saved (id INT64)");
+    String stream = create("saved", WriteStream.Type.PENDING);
+    first.append(IDS.rows(stream, "id: 7"));
+    finish(stream);
+    var backup = new StoreOptions.Directory(folder.resolve("backup"));
+    StoreTools.backUp(new StoreOptions.Directory(store), backup);
+    StoreTools.restore(backup, new StoreOptions.Directory(folder.resolve("store")));
+
+    try (TestNode restored = new TestNode(vertx, folder.resolve("store"))) {
+      var commit =
+          BatchCommitWriteStreamsRequest.newBuilder()
+              .setParent(TABLES + "saved")
+              .addWriteStreams(stream);
+      new StorageClient(vertx, restored)
+          .call("BatchCommitWriteStreams", commit, BatchCommitWriteStreamsResponse.parser());
+      assertThat(restored.answer("SELECT id FROM d.saved")).isEqualTo("[[\"7\"]]");
+    }
   }
 
   @Test

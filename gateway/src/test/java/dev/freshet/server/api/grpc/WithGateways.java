@@ -9,6 +9,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /// Two nodes that share nothing but a store, as do a node and the one that restarts after it.
 abstract class WithGateways {
+  @TempDir static Path store;
   static TestNode node;
   static StorageClient first;
   static StorageClient second;
@@ -16,7 +17,7 @@ abstract class WithGateways {
   static Vertx vertx;
 
   @BeforeAll
-  static void start(@TempDir Path store) {
+  static void start() {
     vertx = Vertx.vertx();
     node = new TestNode(vertx, store);
     other = new TestNode(vertx, store);
