@@ -1,5 +1,6 @@
 package dev.freshet.cli;
 
+import dev.freshet.server.Node;
 import dev.freshet.server.NodeOptions;
 import dev.freshet.server.StoreOptions;
 import dev.freshet.storage.error.FreshetException;
@@ -81,6 +82,12 @@ final class ServerFlags {
   @Option(names = "--init", paramLabel = "FILE.sql", description = "Run this script at the start.")
   @Nullable Path init;
 
+  @Option(
+      names = "--shutdown-grace",
+      paramLabel = "SECONDS",
+      description = "How long running work may take after SIGTERM. Default: ${DEFAULT-VALUE}.")
+  int graceSeconds = (int) Node.USUAL_GRACE.toSeconds();
+
   @Mixin LogFlags log = new LogFlags();
 
   @Mixin ClusterFlags cluster = new ClusterFlags();
@@ -116,6 +123,11 @@ final class ServerFlags {
     } catch (IOException e) {
       throw Inputs.unreadable(init, e);
     }
+  }
+
+  Duration shutdownGrace() {
+    checkRange("--shutdown-grace", graceSeconds, 0, (int) Duration.ofDays(1).toSeconds());
+    return Duration.ofSeconds(graceSeconds);
   }
 
   void requireGateway(String what) {

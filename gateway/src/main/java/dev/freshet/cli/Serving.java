@@ -8,6 +8,7 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -32,8 +33,10 @@ final class Serving {
     try (TemporaryFolder temporary = new TemporaryFolder()) {
       NodeOptions options =
           flags.nodeOptions(store == null ? new StoreOptions.Directory(temporary.path()) : store);
-      CompletableFuture<Boolean> stopped = new CompletableFuture<>();
-      STOP_SIGNALS.forEach(signal -> Signals.register(signal, () -> stopped.complete(true)));
+      Duration grace = flags.shutdownGrace();
+      CompletableFuture<String> stopped = new CompletableFuture<>();
+      boolean isPatient = false;
+      STOP_SIGNALS.forEach(signal -> Signals.register(signal, () -> stopped.complete(signal)));
       Promise<Void> setUp = Promise.promise();
       Node node = await(Node.start(options, setUp.future()));
       try {
@@ -47,11 +50,11 @@ final class Serving {
                 stopped.completeExceptionally(failure);
               }
             });
-        stopped.join();
+        isPatient = stopped.join().equals("TERM"); // Someone who presses Ctrl-C is waiting.
       } finally {
         // A second signal ends the process at once.
         STOP_SIGNALS.forEach(Signals::registerDefault);
-        await(node.close());
+        await(isPatient ? node.close(grace) : node.close());
       }
     }
   }

@@ -1,5 +1,7 @@
 package dev.freshet.server;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.freshet.server.api.grpc.StorageApi;
 import dev.freshet.server.api.http.BrowserGuard;
 import dev.freshet.server.api.http.Gate;
@@ -7,6 +9,7 @@ import dev.freshet.server.api.http.Replies;
 import dev.freshet.server.api.http.RequestLimit;
 import dev.freshet.server.api.node.ConsoleFiles;
 import dev.freshet.server.api.node.NodeApi;
+import dev.freshet.server.api.node.NodeMeters;
 import dev.freshet.server.api.rest.RestApi;
 import dev.freshet.server.api.stream.StreamApi;
 import dev.freshet.server.job.Failures;
@@ -17,15 +20,20 @@ import dev.freshet.storage.error.Reason;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.http.Http2Settings;
+import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.net.InetAddress;
+import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// The node's one port. Its event loop only moves bytes.
 final class HttpVerticle extends VerticleBase {
+  private static final Duration LAST_REQUESTS = Duration.ofSeconds(3);
+
   private final InetAddress address;
   private final NodeOptions options;
   private final Future<?> setUp;
@@ -35,7 +43,7 @@ final class HttpVerticle extends VerticleBase {
   private final RestApi rest;
   private final StorageApi grpc;
   private final Gate gate;
-  private volatile int port;
+  private volatile @Nullable HttpServer server;
   private volatile List<Route> mounted = List.of();
 
   HttpVerticle(
@@ -61,7 +69,12 @@ final class HttpVerticle extends VerticleBase {
 
   /// The port that it listens on, once started.
   int port() {
-    return port;
+    return requireNonNull(server).actualPort();
+  }
+
+  /// Takes no new connection, and closes each once its requests are answered, or soon anyway.
+  Future<Void> finishRequests() {
+    return requireNonNull(server).shutdown(LAST_REQUESTS).otherwiseEmpty();
   }
 
   List<Route> mounted() {
@@ -93,7 +106,7 @@ final class HttpVerticle extends VerticleBase {
         .createHttpServer(settings)
         .requestHandler(routes())
         .listen(options.port(), address.getHostAddress())
-        .onSuccess(server -> port = server.actualPort())
+        .onSuccess(listening -> server = listening)
         .recover(failure -> Future.failedFuture(cannotListen(failure)));
   }
 
@@ -105,11 +118,13 @@ final class HttpVerticle extends VerticleBase {
 
   private Router routes() {
     Router router = Router.router(vertx);
+    var meters = new NodeMeters(runtime, jobs, storage::register);
+    router.route().handler(meters::countResponse);
     router
         .route()
         .handler(new BrowserGuard(options.access().trustsOnlyLoopback(), options.allowedOrigins()));
     router.route().handler(gate);
-    new NodeApi(setUp, runtime, storage::register).mount(router);
+    new NodeApi(setUp, runtime.membership(), jobs, storage.health(), meters).mount(router);
     if (runtime.membership().self().role().servesClients()) {
       grpc.mount(router, context);
       StreamApi.mount(router, context, jobs, gate);

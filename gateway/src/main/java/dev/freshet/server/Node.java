@@ -31,6 +31,7 @@ import java.net.InetAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.UnknownHostException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
@@ -38,6 +39,8 @@ import org.jspecify.annotations.Nullable;
 
 /// A running Freshet node.
 public final class Node {
+  public static final Duration USUAL_GRACE = Duration.ofSeconds(25);
+
   private final NodeStorage storage;
   private final NodeRuntime runtime;
   private final Locations locations;
@@ -167,19 +170,39 @@ public final class Node {
     return done.future();
   }
 
-  /// Stops listening, stops every job, and leaves the cluster, once its queries there have ended.
-  public synchronized Future<Void> close() {
+  /// Stops every job, stops listening, and leaves the cluster, once its queries there have ended.
+  public Future<Void> close() {
+    return close(Duration.ZERO, USUAL_GRACE);
+  }
+
+  /// The same, but its own jobs and requests may end first, all within about `grace`.
+  public Future<Void> close(Duration grace) {
+    return close(grace, grace);
+  }
+
+  private synchronized Future<Void> close(Duration forClients, Duration inAll) {
     if (closed == null) {
-      closed = onOwnThread(this::shutDown).mapEmpty();
+      closed = onOwnThread(() -> shutDown(forClients, inAll)).mapEmpty();
     }
     return closed;
   }
 
-  private Node shutDown() {
+  private Node shutDown(Duration forClients, Duration inAll) throws InterruptedException {
+    long start = System.nanoTime();
     try {
+      jobs.drain(forClients);
       storage.background().close();
       if (runtime.membership().members().size() > 1) {
-        runtime.drain().await();
+        runtime
+            .drain()
+            .timeout(
+                Math.max(1000, inAll.minusNanos(System.nanoTime() - start).toMillis()),
+                java.util.concurrent.TimeUnit.MILLISECONDS)
+            .otherwiseEmpty()
+            .await();
+      }
+      if (forClients.isPositive()) {
+        http.finishRequests().await();
       }
       runtime.membership().vertx().undeploy(deployment).await();
       jobs.close();

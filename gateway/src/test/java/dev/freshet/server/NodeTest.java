@@ -62,6 +62,28 @@ class NodeTest extends WithNode {
   }
 
   @Test
+  void countsJobsByOutcomeAndResponsesByStatus() {
+    String failed = "freshet_job_duration_seconds_count{kind=\"query\",outcome=\"invalidQuery\"}";
+    String missing = "freshet_http_responses_total{status=\"404\"}";
+    node.answer("SELECT nothing");
+    node.get("/nothing");
+    long jobs = node.metric(failed);
+    long responses = node.metric(missing);
+    long bytes = node.metric("freshet_job_processed_bytes_total");
+    node.answer("SELECT nothing");
+    node.get("/nothing");
+    node.run("CREATE TABLE d.two AS SELECT * FROM UNNEST([1, 2]) n");
+    node.answer("SELECT n FROM d.two");
+    assertThat(node.metric(failed)).isEqualTo(jobs + 1);
+    assertThat(node.metric(missing)).isEqualTo(responses + 1);
+    assertThat(node.metric("freshet_job_processed_bytes_total")).isEqualTo(bytes + 16);
+    assertThat(node.metric("freshet_cluster_members")).isOne();
+    assertThat(node.get("/metrics").body())
+        .contains("jvm_memory_used_bytes{", "jvm_gc_seconds_total{", "jvm_threads_live_threads ")
+        .contains("process_files_open_files ", "process_cpu_usage ", "process_uptime_seconds ");
+  }
+
+  @Test
   void aPortInUseGetsAPlainMessage(@TempDir Path other) {
     assertThatThrownBy(() -> Node.start(TestNode.options(other, node.port())).await())
         .isInstanceOf(FreshetException.class)

@@ -174,6 +174,11 @@ public final class TestNode implements AutoCloseable {
             });
   }
 
+  /// Begins to stop as SIGTERM would have it.
+  public Future<Void> close(Duration grace) {
+    return node.close(grace);
+  }
+
   @Override
   public void close() {
     client.close().await();

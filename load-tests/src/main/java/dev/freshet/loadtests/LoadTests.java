@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
       ChangesCommand.class,
       CrashesCommand.class,
       ScalingCommand.class,
+      StartupCommand.class,
       BoundsCommand.class,
       PartialsCommand.class,
       LiveCommand.class,

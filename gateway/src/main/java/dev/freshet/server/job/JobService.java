@@ -22,6 +22,7 @@ import dev.freshet.storage.table.Entity;
 import dev.freshet.storage.table.Routine;
 import dev.freshet.storage.table.TableName;
 import dev.freshet.storage.upkeep.Upkeep;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.schedulers.Schedulers;
@@ -52,6 +53,10 @@ public final class JobService implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(JobService.class);
   private static final long STACK_BYTES = 16 << 20; // The parser and the planner recurse.
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(10);
+
+  /// A job ends just before its last frame is written, and closing a WebSocket would drop that.
+  private static final Duration LAST_FRAMES = Duration.ofMillis(500);
+
   private static final String CLIENT_GONE = "the client has gone";
 
   private final JobHistory history;
@@ -187,10 +192,41 @@ public final class JobService implements AutoCloseable {
         .start(new ScriptRun(runner, threads, request, ticket.cancellation()));
   }
 
+  public int runningJobs() {
+    return running.all().size();
+  }
+
+  public void register(PrometheusRegistry registry) {
+    running.meters().register(registry);
+  }
+
+  public boolean isClosing() {
+    return running.isClosing();
+  }
+
+  /// Takes no new job, and gives those that run `grace` to end. Then it stops the rest, live
+  /// queries too.
+  public void drain(Duration grace) throws InterruptedException {
+    running.admitNoMore();
+    int jobs = runningJobs();
+    if (jobs > 0 && grace.isPositive()) {
+      LOG.info("Shutting down: {} jobs have {} s to end", jobs, grace.toSeconds());
+      running.awaitAllButEndless(grace);
+      stopAll();
+      running.awaitNone(CLOSE_TIMEOUT.dividedBy(2));
+      Thread.sleep(LAST_FRAMES);
+    }
+    stopAll();
+  }
+
+  private void stopAll() {
+    running.all().forEach(job -> job.request(Job.stopped("the server is shutting down")));
+  }
+
   /// Stops every job, waits a while for commits under way, and stores the records.
   @Override
   public void close() {
-    running.all().forEach(job -> job.request(Job.stopped("the server is shutting down")));
+    stopAll();
     pool.shutdown();
     try {
       if (!pool.awaitTermination(CLOSE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)) {

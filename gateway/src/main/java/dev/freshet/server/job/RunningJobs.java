@@ -6,14 +6,18 @@ import dev.freshet.server.history.JobRecord;
 import dev.freshet.server.history.JobSpec;
 import dev.freshet.server.statement.Cancellation;
 import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.error.Reason;
 import io.reactivex.rxjava3.disposables.Disposable;
 import io.reactivex.rxjava3.schedulers.Schedulers;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +28,9 @@ final class RunningJobs {
   private final Quota quota =
       new Quota("running jobs", JobService.MAX_RUNNING_JOBS, JobService.MAX_RUNNING_JOBS / 2);
   private final Map<Cancellation, Quota.Place> running = new HashMap<>();
+  private final Set<Cancellation> endless = new HashSet<>();
+  private final JobMeters meters = new JobMeters();
+  private volatile boolean closing;
 
   RunningJobs(JobHistory history, Duration longest) {
     this.longestMs = longest.toMillis();
@@ -59,15 +66,61 @@ final class RunningJobs {
   }
 
   private synchronized void enter(String user, Cancellation job) {
-    running.put(job, quota.take(user));
+    try {
+      if (closing) {
+        throw new FreshetException(
+            Reason.BACKEND_ERROR, "The server is shutting down, and has not begun this job");
+      }
+      running.put(job, quota.take(user));
+    } catch (FreshetException refusal) {
+      meters.refused();
+      throw refusal;
+    }
   }
 
   private synchronized boolean leave(Cancellation job) {
     Quota.Place place = running.remove(job);
     if (place != null) {
       place.release();
+      endless.remove(job);
+      notifyAll();
     }
     return place != null;
+  }
+
+  private synchronized void markEndless(Cancellation job) {
+    if (running.containsKey(job)) {
+      endless.add(job);
+      notifyAll();
+    }
+  }
+
+  synchronized void admitNoMore() {
+    closing = true;
+  }
+
+  synchronized void awaitAllButEndless(Duration patience) throws InterruptedException {
+    await(() -> running.size() == endless.size(), patience);
+  }
+
+  synchronized void awaitNone(Duration patience) throws InterruptedException {
+    await(running::isEmpty, patience);
+  }
+
+  private synchronized void await(BooleanSupplier done, Duration patience)
+      throws InterruptedException {
+    long deadline = System.nanoTime() + patience.toNanos();
+    while (!done.getAsBoolean() && deadline - System.nanoTime() > 0) {
+      TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+    }
+  }
+
+  boolean isClosing() {
+    return closing;
+  }
+
+  JobMeters meters() {
+    return meters;
   }
 
   synchronized List<Cancellation> all() {
@@ -97,6 +150,7 @@ final class RunningJobs {
     /// For a job that is meant to run for good.
     void liftTimeLimit() {
       timer.dispose();
+      markEndless(cancellation);
     }
 
     Cancellation cancellation() {
@@ -134,7 +188,7 @@ final class RunningJobs {
 
     /// Returns what to tell the user.
     FreshetException fail(Throwable failure) {
-      FreshetException known = Failures.report(failure);
+      FreshetException known = JobLog.report(begun.spec(), failure);
       end(JobRecord.Ending.failed(System.currentTimeMillis(), known));
       return known;
     }
@@ -146,6 +200,11 @@ final class RunningJobs {
         JobRecord record = begun.ended(ending);
         if (!record.spec().isDryRun()) {
           history.end(record);
+          JobRecord.Failure failure = ending.failure();
+          String outcome = failure == null ? "ok" : failure.reason();
+          long millis = Math.max(0, ending.millis() - begun.createdMillis());
+          meters.ended(record, outcome, millis);
+          JobLog.ended(record, outcome, millis);
         }
         ended.complete(record);
       }

@@ -33,7 +33,11 @@ public record Server(Command process, Client client) implements AutoCloseable {
     List<String> arguments = new ArrayList<>(List.of(command, "--port", "0"));
     arguments.addAll(store.flags());
     arguments.addAll(flags);
-    Command process = Command.start(arguments, store.environment());
+    return onceReady(Command.start(arguments, store.environment()));
+  }
+
+  /// Waits until a process prints its address.
+  public static Server onceReady(Command process) throws IOException, InterruptedException {
     try {
       return new Server(process, new Client(URI.create(process.awaitOutput(ADDRESS))));
     } catch (IOException | InterruptedException e) {
