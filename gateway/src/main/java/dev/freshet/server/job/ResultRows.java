@@ -1,14 +1,15 @@
 package dev.freshet.server.job;
 
 import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.memory.HeapLimits;
 import dev.freshet.storage.table.Field;
 import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.vector.Allocator;
 import dev.freshet.storage.vector.ArrayVector;
 import dev.freshet.storage.vector.Batch;
-import dev.freshet.storage.vector.BytesVector;
 import dev.freshet.storage.vector.FlatVector;
 import dev.freshet.storage.vector.StructVector;
+import dev.freshet.storage.vector.ValueSizes;
 import dev.freshet.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,9 +18,6 @@ import java.util.List;
 final class ResultRows {
   /// JSON takes at most six times a value's size, so a frame stays under a mebibyte.
   private static final long MAX_SLICE_BYTES = 160 << 10;
-
-  private static final long MAX_ROW_BYTES = 100 << 20;
-  private static final int BYTES_PER_VALUE = 8;
 
   private ResultRows() {}
 
@@ -36,9 +34,9 @@ final class ResultRows {
     int from = 0;
     while (from < rows.size()) {
       int to = Math.max(endOfSlice(rows, from), from + 1);
-      if (size(rows, from) > MAX_ROW_BYTES) {
+      if (size(rows, from) > HeapLimits.ROW_BYTES) {
         throw FreshetException.resourcesExceeded(
-            "a row of the result is larger than " + (MAX_ROW_BYTES >> 20) + " MiB");
+            "a row of the result is larger than " + (HeapLimits.ROW_BYTES >> 20) + " MiB");
       }
       slices.add(rows.slice(from, to, Allocator.HEAP));
       from = to;
@@ -71,23 +69,7 @@ final class ResultRows {
   private static long size(Batch rows, int row) {
     long bytes = 0;
     for (Vector column : rows.columns()) {
-      bytes += size((FlatVector) column, row);
-    }
-    return bytes;
-  }
-
-  private static long size(FlatVector vector, int row) {
-    long bytes = BYTES_PER_VALUE;
-    if (vector instanceof BytesVector text && !text.isNull(row)) {
-      bytes += text.length(row);
-    } else if (vector instanceof ArrayVector array && !array.isNull(row)) {
-      for (int element = array.starts()[row]; element < array.ends()[row]; element++) {
-        bytes += size(array.elements(), element);
-      }
-    } else if (vector instanceof StructVector struct && !struct.isNull(row)) {
-      for (FlatVector field : struct.fields()) {
-        bytes += size(field, row);
-      }
+      bytes += ValueSizes.bytes((FlatVector) column, row);
     }
     return bytes;
   }

@@ -3,6 +3,7 @@ package dev.freshet.server.json;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -12,6 +13,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.memory.HeapLimits;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -45,7 +47,7 @@ public final class Json {
 
   /// Parses a request, which is one object.
   public static ObjectNode parse(byte[] json) {
-    try (JsonParser parser = new ExactNumbers(MAPPER.createParser(json))) {
+    try (JsonParser parser = new Counted(new ExactNumbers(MAPPER.createParser(json)))) {
       if (MAPPER.readTree(parser) instanceof ObjectNode object) {
         return object;
       }
@@ -74,6 +76,21 @@ public final class Json {
       throw new UncheckedIOException(impossible);
     }
     return bytes.toByteArray();
+  }
+
+  /// A tree can take thirty times the memory of its text.
+  private static final class Counted extends JsonParserDelegate {
+    private int tokens;
+
+    Counted(JsonParser parser) {
+      super(parser);
+    }
+
+    @Override
+    public JsonToken nextToken() throws IOException {
+      HeapLimits.checkParts("the request's JSON", ++tokens);
+      return super.nextToken();
+    }
   }
 
   /// Keeps every digit of a number, for NUMERIC, and the sign of a zero, for FLOAT64.

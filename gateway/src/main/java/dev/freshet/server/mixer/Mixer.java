@@ -27,12 +27,14 @@ public final class Mixer {
 
   private final NodeRuntime node;
   private final Admission admission;
+  private final UnreadRows unread;
   private final Set<QueryRun> runs = ConcurrentHashMap.newKeySet();
   private final AtomicLong attemptsStarted = new AtomicLong();
 
   public Mixer(NodeRuntime node) {
     this.node = node;
     this.admission = new Admission(node.queryMemoryBytes(), node.membership().self().threads());
+    this.unread = new UnreadRows(node.queryMemoryBytes() / 4);
     node.membership().onDeparture(member -> runs.forEach(run -> run.lose(member)));
   }
 
@@ -62,7 +64,7 @@ public final class Mixer {
   /// A query that needs the shards first waits for its turn; see [Admission].
   public Flowable<QueryEvent> run(PlannedQuery query, List<Member> shards, Reporting reporting) {
     Flowable<QueryEvent> events = Flowable.defer(() -> run(query, shards, reporting, true, 1));
-    return needsShards(query) ? admission.inTurn(events) : events;
+    return needsShards(query) ? admission.inTurn(events) : unread.bounded(events);
   }
 
   private static boolean needsShards(PlannedQuery query) {

@@ -9,9 +9,11 @@ import dev.freshet.sql.relation.ColumnIds;
 import dev.freshet.sql.syntax.SqlQuery;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Position;
+import dev.freshet.storage.memory.HeapLimits;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.TableName;
 import dev.freshet.storage.type.Type;
+import dev.freshet.storage.type.TypeLimits;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -30,7 +32,8 @@ final class Analysis {
   /// Each use of a WITH query or a view is analyzed anew, so a short text can grow exponentially.
   private static final int MAX_EXPANSIONS = 5_000;
 
-  private static final int MAX_COLUMNS = 1_000_000;
+  private static final int MAX_COLUMNS = (int) Math.min(1_000_000, HeapLimits.PARTS / 4);
+  private static final int MAX_EXPRESSIONS = (int) Math.min(2_000_000, HeapLimits.PARTS / 2);
 
   /// Where a column was named, for an error that is only found later.
   record Mention(String clause, Position position) {}
@@ -43,6 +46,7 @@ final class Analysis {
   private AnalysisContext context;
   private int depth;
   private int expansions;
+  private int expressions;
 
   Analysis(AnalysisContext context) {
     this.context = context;
@@ -78,6 +82,7 @@ final class Analysis {
   }
 
   Column newColumn(String name, Type type) {
+    TypeLimits.check(type);
     Column column = ids.create(name.isEmpty() ? "expr" : name, type);
     checkSize(column.id(), MAX_COLUMNS);
     return column;
@@ -139,6 +144,7 @@ final class Analysis {
   }
 
   void descend(int levels) {
+    checkSize(++expressions, MAX_EXPRESSIONS);
     depth += levels;
     if (depth > MAX_DEPTH) {
       throw FreshetException.resourcesExceeded("the query is nested too deeply");
@@ -178,7 +184,7 @@ final class Analysis {
   private static void checkSize(int size, int limit) {
     if (size > limit) {
       throw FreshetException.resourcesExceeded(
-          "the query is too complex once its WITH queries and views are expanded");
+          "the query is too complex once its WITH queries, views and functions are expanded");
     }
   }
 }

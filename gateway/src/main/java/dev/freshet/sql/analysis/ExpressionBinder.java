@@ -49,6 +49,7 @@ import dev.freshet.storage.error.Position;
 import dev.freshet.storage.type.Bytes;
 import dev.freshet.storage.type.StructType;
 import dev.freshet.storage.type.Type;
+import dev.freshet.storage.type.TypeLimits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -123,6 +124,7 @@ record ExpressionBinder(
     try {
       analysis.descend(1);
       Typed bound = dispatch(expression);
+      TypeLimits.check(bound.expr().type());
       analysis.ascend(1);
       return bound;
     } catch (FreshetException failure) {

@@ -13,7 +13,9 @@ import dev.freshet.storage.type.StructType;
 import dev.freshet.storage.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 
@@ -119,13 +121,13 @@ final class Results {
   private static List<String> unique(List<String> names) {
     Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     taken.addAll(names);
-    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    Map<String, Integer> lastSuffixes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     List<String> unique = new ArrayList<>();
     for (String name : names) {
       String chosen = name;
-      if (!seen.add(name)) {
-        for (int suffix = 1; !taken.add(chosen); suffix++) {
-          chosen = name + "_" + suffix;
+      if (lastSuffixes.putIfAbsent(name, 0) != null) {
+        while (!taken.add(chosen)) {
+          chosen = name + "_" + lastSuffixes.merge(name, 1, Integer::sum);
         }
       }
       unique.add(chosen);

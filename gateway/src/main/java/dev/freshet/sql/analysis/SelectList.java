@@ -14,6 +14,7 @@ import dev.freshet.sql.syntax.SqlQuery.SelectItem;
 import dev.freshet.sql.syntax.SqlQuery.Star;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.type.StructType;
+import dev.freshet.storage.type.TypeLimits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,10 @@ record SelectList(ExpressionBinder binder) {
                 && binder.scope().ranges().isEmpty() ->
             throw invalidQuery("SELECT * must have a FROM clause").at(star.position());
         case Star star -> items.addAll(star(star));
+      }
+      if (items.size() > TypeLimits.MAX_FIELDS) {
+        throw FreshetException.resourcesExceeded(
+            "a SELECT list has more than " + TypeLimits.MAX_FIELDS + " columns");
       }
     }
     return items;

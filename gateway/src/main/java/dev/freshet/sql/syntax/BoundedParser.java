@@ -1,5 +1,6 @@
 package dev.freshet.sql.syntax;
 
+import dev.freshet.storage.memory.HeapLimits;
 import java.util.Arrays;
 import java.util.function.Function;
 import org.antlr.v4.runtime.BailErrorStrategy;
@@ -10,7 +11,7 @@ import org.antlr.v4.runtime.atn.PredictionContextCache;
 import org.antlr.v4.runtime.atn.PredictionMode;
 import org.antlr.v4.runtime.dfa.DFA;
 
-/// The generated parser, stopping at the first error, with bounds on its depth and on the
+/// The generated parser, stopping at the first error, with bounds on its depth, its tree and on the
 /// prediction cache that all parsers share.
 final class BoundedParser extends GoogleSqlParser {
   /// Ordinary SQL settles at a few thousand states. Long lookahead adds more with each new text.
@@ -20,6 +21,7 @@ final class BoundedParser extends GoogleSqlParser {
 
   private final Predictions predictions = shared;
   private int depth;
+  private int rules;
 
   BoundedParser(TokenStream tokens, PredictionMode mode) {
     super(tokens);
@@ -44,6 +46,7 @@ final class BoundedParser extends GoogleSqlParser {
     if (++depth > Nesting.MAX_LEVELS) {
       Nesting.check(depth, Nesting.MAX_LEVELS, Trees.position(getCurrentToken()));
     }
+    HeapLimits.checkParts("the SQL text", ++rules);
     super.enterRule(context, state, rule);
   }
 

@@ -3,6 +3,7 @@ package dev.freshet.sql.syntax;
 import static java.util.Objects.requireNonNull;
 
 import dev.freshet.sql.syntax.GoogleSqlParser.ScriptContext;
+import dev.freshet.storage.error.FreshetException;
 import java.util.List;
 import java.util.function.Function;
 import org.antlr.v4.runtime.CommonTokenStream;
@@ -13,6 +14,9 @@ import org.antlr.v4.runtime.misc.ParseCancellationException;
 /// Parses GoogleSQL. A mistake is an `invalidQuery` with its line and column; valid syntax that
 /// Freshet lacks is a `notImplemented` that names it. Safe to call from any thread.
 public final class SqlParser {
+  /// Four times what BigQuery takes.
+  private static final int MAX_CHARACTERS = 4 << 20;
+
   private SqlParser() {}
 
   /// The statements of a script, of which there is at least one.
@@ -47,6 +51,11 @@ public final class SqlParser {
 
   /// Tries SLL prediction, which is fast and suffices for valid text. Full LL then places an error.
   private static <T> T parse(String sql, Function<GoogleSqlParser, T> rule) {
+    if (sql.length() > MAX_CHARACTERS) {
+      throw FreshetException.invalid(
+          "The query is too large: it has %s characters, and the limit is %s"
+              .formatted(sql.length(), MAX_CHARACTERS));
+    }
     var tokens = new CommonTokenStream(new NumberingLexer(sql));
     try {
       return new BoundedParser(tokens, PredictionMode.SLL).parse(rule);

@@ -72,9 +72,11 @@ public final class Client implements AutoCloseable {
     return Stream.open(http.newWebSocketBuilder(), socket);
   }
 
-  /// Posts JSON to a route, which must answer with 200.
-  public JsonNode post(String path, byte[] json) throws IOException, InterruptedException {
-    HttpRequest request = request(path).POST(BodyPublishers.ofByteArray(json)).build();
+  /// Posts JSON to a route, which must answer with 200. `headers` are names and values in turn.
+  public JsonNode post(String path, byte[] json, String... headers)
+      throws IOException, InterruptedException {
+    HttpRequest.Builder builder = request(path).POST(BodyPublishers.ofByteArray(json));
+    HttpRequest request = (headers.length == 0 ? builder : builder.headers(headers)).build();
     HttpResponse<String> response = await(http.sendAsync(request, BodyHandlers.ofString()));
     if (response.statusCode() != 200) {
       throw new IOException(path + " answered " + response.body());

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.table.DatasetName;
 import dev.freshet.storage.table.TableColumn;
+import dev.freshet.storage.type.TypeLimits;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -60,6 +61,7 @@ public final class Names {
     Set<String> seen = new HashSet<>();
     for (TableColumn column : columns) {
       String name = column.name();
+      TypeLimits.check(column.type());
       String upper = name.toUpperCase(Locale.ROOT);
       if (name.isEmpty() || name.codePointCount(0, name.length()) > MAX_COLUMN_LENGTH) {
         throw invalid("field name", name, "use 1 to " + MAX_COLUMN_LENGTH + " characters");

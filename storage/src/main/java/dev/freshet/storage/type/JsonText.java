@@ -21,6 +21,7 @@ import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.freshet.storage.memory.HeapLimits;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -43,6 +44,7 @@ public final class JsonText {
               StreamReadConstraints.builder()
                   .maxNestingDepth(MAX_DEPTH)
                   .maxStringLength(Integer.MAX_VALUE)
+                  .maxTokenCount(Long.MAX_VALUE) // Any limit makes the parser count them.
                   .build())
           .build();
 
@@ -63,7 +65,15 @@ public final class JsonText {
 
   /// The text that `writing` gives, with strings escaped as in a [JsonValue].
   public static String text(Writing writing) {
-    StringWriter text = new StringWriter();
+    StringWriter text =
+        new StringWriter() {
+          @Override
+          public void write(char[] characters, int from, int length) {
+            // Escapes and indentation can make it many times the size of its input.
+            HeapLimits.checkStringBytes((long) getBuffer().length() + length);
+            super.write(characters, from, length);
+          }
+        };
     try (JsonGenerator out = FACTORY.createGenerator(text)) {
       writing.writeTo(out);
     } catch (IOException e) {
@@ -148,6 +158,7 @@ public final class JsonText {
   }
 
   private static JsonNode read(JsonParser in, boolean round) throws IOException {
+    HeapLimits.checkParts("a JSON value", in.currentTokenCount());
     return switch (in.currentToken()) {
       case START_OBJECT -> {
         ObjectNode object = JsonNodeFactory.instance.objectNode();

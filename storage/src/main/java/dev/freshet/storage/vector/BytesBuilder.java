@@ -1,5 +1,6 @@
 package dev.freshet.storage.vector;
 
+import dev.freshet.storage.memory.HeapLimits;
 import dev.freshet.storage.type.ByteStrings;
 import dev.freshet.storage.type.ScalarType;
 import java.util.Arrays;
@@ -85,6 +86,7 @@ public final class BytesBuilder extends VectorBuilder {
 
   private void reserveBytes(long bytes) {
     if (used + bytes > data.length) {
+      HeapLimits.checkColumnBytes(used + bytes);
       data = Arrays.copyOf(data, grown(data.length, used + bytes));
     }
   }

@@ -3,6 +3,7 @@ package dev.freshet.engine.operator;
 import dev.freshet.engine.plan.Step;
 import dev.freshet.engine.plan.Written;
 import dev.freshet.storage.memory.MemoryPool;
+import dev.freshet.storage.segment.PartitionLimit;
 import dev.freshet.storage.segment.TableWriter;
 import dev.freshet.storage.vector.Batch;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /// segments are deleted.
 final class WriteOperator implements Operator {
   private final TableWriter writer;
+  private final PartitionLimit partitions;
   private final MemoryPool.Charge charge;
   private @Nullable Batch output;
   private boolean handedOver;
@@ -18,11 +20,13 @@ final class WriteOperator implements Operator {
   WriteOperator(Step.Write step, LaneContext context) {
     writer =
         new TableWriter(context.segments().store(), step.dataset(), step.layout(), step.hidden());
+    partitions = new PartitionLimit(step.layout());
     charge = context.memory().charge("writing a table");
   }
 
   @Override
   public void accept(Batch batch) {
+    partitions.check(batch);
     writer.append(batch);
     if (!charge.trySet(MemoryPool.withRoomToGrow(writer.retainedBytes()))) {
       writer.flush();

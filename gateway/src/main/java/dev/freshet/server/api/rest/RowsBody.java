@@ -14,6 +14,7 @@ import dev.freshet.server.change.ChangeService;
 import dev.freshet.server.json.Json;
 import dev.freshet.server.json.JsonFields;
 import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.memory.HeapLimits;
 import dev.freshet.storage.table.Entity;
 import java.io.IOException;
 import java.io.InputStream;
@@ -43,6 +44,7 @@ final class RowsBody implements AutoCloseable {
   private final byte[] bytes;
   private final ChangeService.Credit credit;
   private final JsonNode outline;
+  private int outlineParts;
   private ChangeService.Credit valueCredit = () -> {};
 
   private RowsBody(ChangeService changes, byte[] bytes, ChangeService.Credit credit)
@@ -92,7 +94,8 @@ final class RowsBody implements AutoCloseable {
     return all;
   }
 
-  private static JsonNode outline(JsonParser parser) throws IOException {
+  private JsonNode outline(JsonParser parser) throws IOException {
+    HeapLimits.checkParts("the request's JSON, without its rows,", ++outlineParts);
     if (parser.currentToken() == JsonToken.START_ARRAY) {
       ArrayNode array = Json.array();
       while (parser.nextToken() != JsonToken.END_ARRAY) {

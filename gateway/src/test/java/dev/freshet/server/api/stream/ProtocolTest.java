@@ -190,7 +190,7 @@ class ProtocolTest extends WithNode {
 
   @Test
   void aNodeRunsABoundedNumberOfJobs(Vertx vertx) throws InterruptedException {
-    String manyFrames = "SELECT REPEAT('x', 100000) FROM UNNEST([1, 2, 3, 4, 5])";
+    String manyFrames = "SELECT n FROM UNNEST(GENERATE_ARRAY(1, 30000)) n";
     List<SocketClient> holders = new ArrayList<>();
     for (int job = 0; job < JobService.MAX_RUNNING_JOBS; job++) {
       if (job % SocketSession.MAX_QUERIES == 0) {

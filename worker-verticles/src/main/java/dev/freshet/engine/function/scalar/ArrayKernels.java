@@ -4,11 +4,14 @@ import static dev.freshet.storage.type.ScalarType.INT64;
 
 import dev.freshet.engine.function.Invocation;
 import dev.freshet.engine.function.Kernel;
+import dev.freshet.storage.memory.HeapLimits;
 import dev.freshet.storage.type.ArrayType;
+import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.type.Type;
 import dev.freshet.storage.vector.ArrayBuilder;
 import dev.freshet.storage.vector.ArrayVector;
 import dev.freshet.storage.vector.FlatVector;
+import dev.freshet.storage.vector.ValueSizes;
 import dev.freshet.storage.vector.VectorBuilder;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.List;
@@ -22,7 +25,10 @@ final class ArrayKernels {
     return call -> {
       int size = call.size();
       int length = call.arguments().size();
-      Limits.checkBatchBytes((long) Long.BYTES * size * length);
+      HeapLimits.checkBatchBytes((long) Long.BYTES * size * length);
+      if (!(type.element() instanceof ScalarType scalar) || scalar.isHeldAsBytes()) {
+        checkCopies(call);
+      }
       int[] order = call.allocator().ints(size * length);
       int[] starts = call.allocator().ints(size);
       int[] ends = call.allocator().ints(size);
@@ -37,6 +43,17 @@ final class ArrayKernels {
           endToEnd(type.element(), call.arguments()).take(order, size * length, call.allocator());
       return new ArrayVector(type, size, elements, starts, ends, null);
     };
+  }
+
+  /// Rows may share one long value, which an array copies for each.
+  private static void checkCopies(Invocation call) {
+    long bytes = 0;
+    for (FlatVector argument : call.arguments()) {
+      for (int row = 0; row < call.size(); row++) {
+        bytes += ValueSizes.bytes(argument, row);
+        HeapLimits.checkBatchBytes(bytes);
+      }
+    }
   }
 
   /// One vector of all the rows of several.
@@ -84,6 +101,7 @@ final class ArrayKernels {
   }
 
   private static FlatVector copy(Invocation call, boolean backward) {
+    checkCopies(call);
     ArrayBuilder out = new ArrayBuilder((ArrayType) call.argument(0).type());
     IntArrayList wanted = new IntArrayList();
     for (int row = 0; row < call.size(); row++) {
@@ -96,8 +114,6 @@ final class ArrayKernels {
         out.elements().appendRows(arrays.elements(), wanted.elements(), wanted.size());
       }
       out.endArray();
-      // Builders double as they grow, so half of what they hold is surely in use.
-      Limits.checkBatchBytes(out.elements().build().retainedBytes() / 2);
     }
     return out.build();
   }

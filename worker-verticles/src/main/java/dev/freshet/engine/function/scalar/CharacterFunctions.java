@@ -43,7 +43,7 @@ final class CharacterFunctions {
               .example("TO_CODE_POINTS('aâ')", "[97, 226]")
               .rows(
                   "STRING|BYTES -> ARRAY<INT64>",
-                  row -> row.text(0).codePoints().asLongStream().boxed().toList(),
+                  row -> StringRows.elements(row.text(0)).asLongStream().boxed().toList(),
                   INFALLIBLE),
           function(
                   "CODE_POINTS_TO_STRING(array)",

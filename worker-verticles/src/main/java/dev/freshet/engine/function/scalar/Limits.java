@@ -3,6 +3,7 @@ package dev.freshet.engine.function.scalar;
 import static dev.freshet.storage.error.FreshetException.invalidQuery;
 
 import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.memory.HeapLimits;
 
 /// Bounds on the strings and arrays that functions make, which a short query could make huge.
 final class Limits {
@@ -15,9 +16,12 @@ final class Limits {
   /// For NUMERIC and FLOAT64, whose elements are boxed on the way.
   static final int MAX_GENERATED_FRACTIONS = 1 << 20;
 
-  private static final int MAX_BATCH_BYTES = 256 << 20;
-
   private Limits() {}
+
+  /// Bounds an array whose elements are boxed, as an argument or as a result.
+  static void checkElements(long elements) {
+    HeapLimits.checkParts("an array in a function", elements);
+  }
 
   static FreshetException tooLong(String function, int limit) {
     return invalidQuery(
@@ -28,15 +32,6 @@ final class Limits {
     if (bytes > limit) {
       throw tooLong(function, limit);
     }
-  }
-
-  /// Fails the query, since no one row is to blame.
-  static void checkBatchBytes(long bytes) {
-    if (bytes > MAX_BATCH_BYTES) {
-      throw FreshetException.resourcesExceeded(
-          "a function made more than "
-              + (MAX_BATCH_BYTES >> 20)
-              + "MB of strings or arrays for one batch of rows");
-    }
+    HeapLimits.checkStringBytes(bytes);
   }
 }

@@ -9,6 +9,7 @@ import static dev.freshet.storage.type.ScalarType.STRING;
 
 import dev.freshet.engine.function.Invocation;
 import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.memory.HeapLimits;
 import dev.freshet.storage.type.Decimals;
 import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.vector.BytesVector;
@@ -95,7 +96,7 @@ final class NumberCasts {
   static FlatVector integerToString(Invocation call) {
     int size = call.size();
     long[] values = call.longs(0);
-    Limits.checkBatchBytes((long) size * MAX_INTEGER_LENGTH);
+    HeapLimits.checkBatchBytes((long) size * MAX_INTEGER_LENGTH);
     byte[] data = call.allocator().bytes(size * MAX_INTEGER_LENGTH);
     int[] starts = call.allocator().ints(size);
     int[] ends = call.allocator().ints(size);

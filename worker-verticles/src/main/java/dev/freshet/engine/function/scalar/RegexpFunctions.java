@@ -121,6 +121,7 @@ final class RegexpFunctions {
     int from = 0;
     while (found.size() < most && (from == 0 || from < text.length()) && matcher.find(from)) {
       found.add(new Span(matcher.start(group), matcher.end(group)));
+      Limits.checkElements(found.size());
       from = resumeAt(matcher, text);
     }
     return found;

@@ -6,12 +6,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.freshet.engine.function.Invocation;
+import dev.freshet.storage.memory.HeapLimits;
 import dev.freshet.storage.type.Interval;
 import dev.freshet.storage.type.JsonValue;
 import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.type.Type;
 import dev.freshet.storage.type.ValueText;
 import dev.freshet.storage.vector.BytesVector;
+import dev.freshet.storage.vector.FlatVector;
+import dev.freshet.storage.vector.ValueSizes;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.util.Arrays;
@@ -30,7 +33,7 @@ record Row(Invocation call, int index) {
 
   /// An argument, boxed.
   Object value(int argument) {
-    return call.argument(argument).value(index);
+    return boxable(argument).value(index);
   }
 
   /// Only a function that sees NULLs need ask.
@@ -39,7 +42,13 @@ record Row(Invocation call, int index) {
   }
 
   @Nullable Object nullable(int argument) {
-    return call.argument(argument).get(index);
+    return boxable(argument).get(index);
+  }
+
+  private FlatVector boxable(int argument) {
+    FlatVector values = call.argument(argument);
+    Limits.checkElements(ValueSizes.parts(values, index));
+    return values;
   }
 
   Interval interval(int argument) {
@@ -67,6 +76,7 @@ record Row(Invocation call, int index) {
   /// A STRING, or BYTES with a character for each byte, so that one body serves both types.
   String text(int argument) {
     BytesVector values = call.bytes(argument);
+    HeapLimits.checkStringBytes(values.length(index));
     return new String(
         values.data(),
         values.starts()[index],

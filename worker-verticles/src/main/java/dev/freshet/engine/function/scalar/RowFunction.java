@@ -7,6 +7,7 @@ import dev.freshet.engine.function.Invocation;
 import dev.freshet.engine.function.Kernel;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.error.Reason;
+import dev.freshet.storage.memory.HeapLimits;
 import dev.freshet.storage.type.ArrayType;
 import dev.freshet.storage.type.Bytes;
 import dev.freshet.storage.type.JsonValue;
@@ -36,16 +37,19 @@ interface RowFunction {
     for (int row = 0; row < call.size(); row++) {
       try {
         Object value = call.isNull(row) ? null : body.apply(new Row(call, row));
-        bytes += roughBytes(value);
+        long size = roughBytes(value);
+        HeapLimits.checkStringBytes(value instanceof List ? 0 : size);
+        bytes += size;
+        HeapLimits.checkBatchBytes(bytes);
         values.append(boxed(result, value));
       } catch (FreshetException failure) {
-        if (failure.reason() == Reason.NOT_IMPLEMENTED) {
+        if (failure.reason() == Reason.NOT_IMPLEMENTED
+            || failure.reason() == Reason.RESOURCES_EXCEEDED) {
           throw failure; // SAFE. must not turn it into a NULL.
         }
         call.fail(row, failure);
         values.appendNull();
       }
-      Limits.checkBatchBytes(bytes);
     }
     return values.build();
   }

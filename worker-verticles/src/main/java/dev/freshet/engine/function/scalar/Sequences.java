@@ -11,6 +11,7 @@ import dev.freshet.engine.function.CallSite;
 import dev.freshet.engine.function.Invocation;
 import dev.freshet.engine.function.Kernel;
 import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.memory.HeapLimits;
 import dev.freshet.storage.type.ArrayType;
 import dev.freshet.storage.type.Decimals;
 import dev.freshet.storage.type.ScalarType;
@@ -43,7 +44,7 @@ final class Sequences {
         call.fail(row, failure);
       }
       ends[row] = total;
-      Limits.checkBatchBytes((long) Long.BYTES * total);
+      HeapLimits.checkBatchBytes((long) Long.BYTES * total);
     }
     long[] values = call.allocator().longs(total);
     for (int row = 0; row < size; row++) {

@@ -6,6 +6,7 @@ import static dev.freshet.storage.type.ScalarType.INT64;
 import static dev.freshet.storage.type.ScalarType.STRING;
 
 import dev.freshet.engine.function.Invocation;
+import dev.freshet.storage.memory.HeapLimits;
 import dev.freshet.storage.vector.BytesVector;
 import dev.freshet.storage.vector.FlatVector;
 import java.util.Locale;
@@ -94,7 +95,7 @@ final class StringKernels {
       total += length > Limits.MAX_VALUE_BYTES || call.isNull(row) ? 0 : length;
       ends[row] = (int) total;
     }
-    Limits.checkBatchBytes(total);
+    HeapLimits.checkBatchBytes(total);
     byte[] data = call.allocator().bytes((int) total);
     for (int row = 0; row < size; row++) {
       for (int at = starts[row], i = 0; at < ends[row]; at += parts[i++].length(row)) {

@@ -7,6 +7,7 @@ import dev.freshet.storage.type.ValueText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /// The functions of STRING and BYTES that run a row at a time.
 final class StringRows {
@@ -34,12 +35,15 @@ final class StringRows {
     if (from.isEmpty()) {
       return text;
     }
-    List<String> parts = split(text, from);
-    long growth = (parts.size() - 1L) * (byteLength(row, 2) - byteLength(row, 1));
+    long occurrences = 0;
+    for (int at = text.indexOf(from); at >= 0; at = text.indexOf(from, at + from.length())) {
+      occurrences++;
+    }
+    long growth = occurrences * (byteLength(row, 2) - byteLength(row, 1));
     if (growth > 0) {
       Limits.checkOutput("REPLACE", byteLength(row, 0) + growth, Limits.MAX_PADDED_BYTES);
     }
-    return String.join(row.text(2), parts);
+    return text.replace(from, row.text(2));
   }
 
   /// STRPOS and INSTR. Occurrences may overlap.
@@ -80,8 +84,14 @@ final class StringRows {
       return List.of("");
     }
     return delimiter.isEmpty()
-        ? text.codePoints().mapToObj(Character::toString).toList()
+        ? elements(text).mapToObj(Character::toString).toList()
         : split(text, delimiter);
+  }
+
+  /// The code points, each to be an element of an array.
+  static IntStream elements(String text) {
+    Limits.checkElements(characters(text));
+    return text.codePoints();
   }
 
   static String pad(Row row, boolean left) {
@@ -141,6 +151,7 @@ final class StringRows {
     int from = 0;
     for (int at = text.indexOf(delimiter); at >= 0; at = text.indexOf(delimiter, from)) {
       parts.add(text.substring(from, at));
+      Limits.checkElements(parts.size());
       from = at + delimiter.length();
     }
     parts.add(text.substring(from));

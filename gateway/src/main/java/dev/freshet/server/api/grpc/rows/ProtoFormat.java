@@ -39,7 +39,8 @@ public final class ProtoFormat implements RowFormat {
     Stream.of(WELL_KNOWN).forEach(known -> file.addDependency(known.getName()));
     try {
       message = FileDescriptor.buildFrom(file.build(), WELL_KNOWN).getMessageTypes().getFirst();
-    } catch (DescriptorValidationException | IllegalArgumentException failure) {
+    } catch (DescriptorValidationException | RuntimeException failure) {
+      // The library does not validate everything: a field with no type is a NullPointerException.
       throw FreshetException.invalid(
           "Invalid proto schema, which must nest every type that it uses: " + failure.getMessage());
     }
