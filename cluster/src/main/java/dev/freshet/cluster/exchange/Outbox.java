@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 ///
 /// Writing never waits. A task that writes only while [#isWritable] overdraws by a parcel or two.
 public final class Outbox implements AutoCloseable {
-  private static final long PARCEL_BYTES = 1 << 20;
+  /// Adding rows to a parcel of this size would mostly be copying it to a larger array.
+  private static final long PARCEL_BYTES = 128 << 10;
 
   private final Exchanges exchanges;
   private final Endpoint self;

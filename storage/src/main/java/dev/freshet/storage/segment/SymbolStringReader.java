@@ -11,9 +11,13 @@ final class SymbolStringReader implements ValueReader {
   /// Room for rows that expand a little more than the chunk's average.
   private static final double HEADROOM = 1.1;
 
+  /// Neighbours are expanded in one loop, since the end of each loop is a mispredicted branch.
+  private static final int RUN_CODES = 1024;
+
   private final SymbolTable table;
   private final PlainStringReader stored;
   private final double bytesPerCode;
+  private final int[] places = new int[RUN_CODES];
 
   SymbolStringReader(ByteBuffer in, int count, ScalarType type) {
     table = SymbolTable.read(in);
@@ -31,15 +35,22 @@ final class SymbolStringReader implements ValueReader {
     double expected = HEADROOM * bytesPerCode * (double) Summaries.totalLength(coded);
     byte[] data = allocator.bytes((int) expected + Long.BYTES);
     int used = 0;
-    for (int row = 0; row < rows.size(); row++) {
+    for (int row = 0; row < rows.size(); ) {
       int from = starts[row];
-      int to = ends[row];
+      int end = row + 1;
+      while (end < rows.size() && starts[end] == ends[end - 1] && ends[end] - from < RUN_CODES) {
+        end++;
+      }
+      int to = ends[end - 1];
       if (used + (long) Long.BYTES * (to - from) > data.length) {
         data = withRoom(data, used, table.expandedLength(codes, from, to), allocator);
       }
-      starts[row] = used;
-      used = table.expand(codes, from, to, data, used);
-      ends[row] = used;
+      table.expand(codes, from, to, data, used, places);
+      for (; row < end; row++) {
+        starts[row] = used;
+        used = places[ends[row] & (RUN_CODES - 1)];
+        ends[row] = used;
+      }
     }
     return new BytesVector(coded.type(), rows.size(), data, starts, ends, null);
   }

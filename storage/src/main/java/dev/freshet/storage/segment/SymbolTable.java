@@ -63,16 +63,20 @@ final class SymbolTable {
     return length;
   }
 
-  /// Writes the codes' bytes at `start`, spoils up to seven more, and returns where they end.
-  int expand(byte[] codes, int from, int to, byte[] out, int start) {
+  /// Writes the codes' bytes at `start`, spoils up to seven more, and returns where they end. It
+  /// notes where each code's bytes start in `places`, a ring whose length is a power of two.
+  int expand(byte[] codes, int from, int to, byte[] out, int start, int[] places) {
     long[] words = symbols;
     byte[] steps = lengths;
     int at = start;
     for (int i = from; i < to; i++) {
-      int code = codes[i] & 0xFF;
-      WORD.set(out, at, words[code]);
-      at += steps[code];
+      // Masking by an array's length lets the compiler drop its bounds check.
+      int code = codes[i];
+      places[i & (places.length - 1)] = at;
+      WORD.set(out, at, words[code & (words.length - 1)]);
+      at += steps[code & (steps.length - 1)];
     }
+    places[to & (places.length - 1)] = at;
     return at;
   }
 }

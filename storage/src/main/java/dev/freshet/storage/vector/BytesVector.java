@@ -47,6 +47,20 @@ public record BytesVector(
         data, starts[row], keyEnd(row), that.data, that.starts[otherRow], that.keyEnd(otherRow));
   }
 
+  /// Whether [#compareValues] would give zero, and sooner.
+  public boolean equalValues(int row, BytesVector that, int otherRow) {
+    int from = starts[row];
+    int to = keyEnd(row);
+    int otherFrom = that.starts[otherRow];
+    int otherTo = that.keyEnd(otherRow);
+    if (to - from != otherTo - otherFrom) {
+      return false;
+    }
+    return to - from <= Long.BYTES
+        ? Hashes.word(data, from, to) == Hashes.word(that.data, otherFrom, otherTo)
+        : Arrays.equals(data, from, to, that.data, otherFrom, otherTo);
+  }
+
   @Override
   public long digest(int row) {
     return Hashes.digest(data, starts[row], keyEnd(row));

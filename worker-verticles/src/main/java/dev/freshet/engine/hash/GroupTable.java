@@ -2,6 +2,7 @@ package dev.freshet.engine.hash;
 
 import dev.freshet.engine.function.Groups;
 import dev.freshet.storage.error.FreshetException;
+import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.type.Type;
 import dev.freshet.storage.vector.Allocator;
 import dev.freshet.storage.vector.Batch;
@@ -26,11 +27,13 @@ public final class GroupTable {
 
   private final BatchBuilder keys;
   private final CodeCache codeCache = new CodeCache();
+  private final boolean hasStrings;
   private long[] slots = new long[16];
   private int size;
 
   public GroupTable(List<Type> keyTypes) {
     keys = new BatchBuilder(keyTypes);
+    hasStrings = keyTypes.contains(ScalarType.STRING);
   }
 
   public int size() {
@@ -69,7 +72,15 @@ public final class GroupTable {
     claimSlots(hashes, rows, ids, newRows);
     keys.appendRows(flat, newRows, size - oldSize);
 
-    boolean[] wrong = mismatches(columns, ids, rows, allocator);
+    int[] unchecked = ids;
+    if (hasStrings) { // A new group's key is its row's, and strings are dear to compare.
+      unchecked = allocator.ints(rows);
+      System.arraycopy(ids, 0, unchecked, 0, rows);
+      for (int i = 0; i < size - oldSize; i++) {
+        unchecked[newRows[i]] = -1;
+      }
+    }
+    boolean[] wrong = mismatches(columns, unchecked, rows, allocator);
     for (int row = 0; wrong != null && row < rows; row++) {
       if (wrong[row]) {
         int slot = slotByComparing(columns, row, hashes[row]);
@@ -201,7 +212,7 @@ public final class GroupTable {
         row++;
       }
     } else if (noNulls && column instanceof BytesVector bytes) {
-      while (row < to && (ids[row] < 0 || bytes.compareValues(row, known, ids[row]) == 0)) {
+      while (row < to && (ids[row] < 0 || bytes.equalValues(row, (BytesVector) known, ids[row]))) {
         row++;
       }
     } else {
