@@ -34,6 +34,7 @@ import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -197,7 +198,7 @@ public final class Node {
             .drain()
             .timeout(
                 Math.max(1000, inAll.minusNanos(System.nanoTime() - start).toMillis()),
-                java.util.concurrent.TimeUnit.MILLISECONDS)
+                TimeUnit.MILLISECONDS)
             .otherwiseEmpty()
             .await();
       }

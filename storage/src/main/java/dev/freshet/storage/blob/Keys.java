@@ -1,6 +1,5 @@
 package dev.freshet.storage.blob;
 
-
 /// The rule for keys that [BlobStore] states.
 public final class Keys {
   private static final int MAX_NAME_LENGTH = 255;

@@ -10,7 +10,7 @@ import java.util.Arrays;
 ///
 /// It tries the choices in order and never tries an instruction twice at one position, so it finds
 /// RE2's match in linear time. The price is a mark for each such pair, which bounds the text.
-final class Backtracker {
+final class Backtracker implements Search {
   static final int MAX_INSTRUCTIONS = 1000;
 
   private static final int MAX_MARKS = 1 << 17;
@@ -60,8 +60,8 @@ final class Backtracker {
     marks = IntArrays.grow(marks, program.operations.length * (to - from + 1), 0);
   }
 
-  /// Looks for the first match that starts at this offset or later.
-  boolean find(int offset) {
+  @Override
+  public boolean find(int offset) {
     if (++search == 0) {
       Arrays.fill(marks, 0);
       search = 1;
@@ -78,12 +78,13 @@ final class Backtracker {
     return false;
   }
 
-  /// Where a group of the last match starts, or -1 if it took no part. Group 0 is the match.
-  int start(int group) {
+  @Override
+  public int start(int group) {
     return bounds[2 * group];
   }
 
-  int end(int group) {
+  @Override
+  public int end(int group) {
     return bounds[2 * group + 1];
   }
 

@@ -2,13 +2,16 @@ package dev.freshet.engine.function.scalar;
 
 import static dev.freshet.engine.function.scalar.Declaration.function;
 import static dev.freshet.storage.error.FreshetException.invalidQuery;
+import static dev.freshet.storage.type.ScalarType.STRING;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.re2j.Matcher;
-import com.google.re2j.Pattern;
 import dev.freshet.engine.function.CallSite;
+import dev.freshet.storage.vector.BytesVector;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +23,7 @@ final class RegexpFunctions {
           function("REGEXP_CONTAINS(text, regexp)", "Whether some part of the text matches.")
               .example("REGEXP_CONTAINS('a1', r'\\d$')", "TRUE")
               .preparedRows(
-                  "STRING|BYTES, STRING|BYTES -> BOOL",
-                  matching((row, pattern) -> pattern.matcher(row.text(0)).find())),
+                  "STRING|BYTES, STRING|BYTES -> BOOL", matching(RegexpFunctions::contains)),
           function(
                   "REGEXP_EXTRACT(text, regexp[, position[, occurrence]])",
                   "The match, or its one capturing group; NULL if there is none.")
@@ -54,110 +56,152 @@ final class RegexpFunctions {
   private RegexpFunctions() {}
 
   private static Function<CallSite, RowFunction> matching(
-      BiFunction<Row, Pattern, @Nullable Object> body) {
-    return _ -> {
-      Compiled<Pattern> patterns = new Compiled<>(1, Regexps::compile);
-      return row -> body.apply(row, patterns.at(row));
+      BiFunction<Row, Regexp, @Nullable Object> body) {
+    return site -> {
+      boolean isUtf8 = site.argumentTypes().getFirst() == STRING;
+      boolean isConstant = site.constants().get(1).isPresent();
+      Compiled<Regexp> regexps = new Compiled<>(1, text -> new Regexp(text, isUtf8, isConstant));
+      return row -> body.apply(row, regexps.at(row));
     };
   }
 
-  /// Where a match's group, or else the match, lies. Both are -1 if the group took no part in it.
-  private record Span(int start, int end) {
-    @Nullable String in(String text) {
-      return start < 0 ? null : text.substring(start, end);
+  /// A range of bytes that holds UTF-8, or else a character in each byte.
+  private record Text(byte[] data, int from, int to, boolean isUtf8) {
+    static Text of(Row row, int argument) {
+      BytesVector texts = row.call().bytes(argument);
+      int at = row.index();
+      return new Text(texts.data(), texts.starts()[at], texts.ends()[at], texts.type() == STRING);
+    }
+
+    Text part(int start, int end) {
+      return new Text(data, start, end, isUtf8);
+    }
+
+    Search search(Regexp regexp) {
+      return regexp.in(data, from, to);
+    }
+
+    /// The offset `count` characters after `offset`, or the end.
+    int skip(int offset, long count) {
+      return isUtf8
+          ? ByteRanges.skipCharacters(data, offset, to, count)
+          : offset + (int) Math.min(count, to - offset);
+    }
+
+    int characters() {
+      return isUtf8 ? ByteRanges.countCharacters(data, from, to) : to - from;
+    }
+
+    /// As [Row#text] gives it.
+    String decoded() {
+      return new String(data, from, to - from, charset());
+    }
+
+    Charset charset() {
+      return isUtf8 ? UTF_8 : ISO_8859_1;
     }
   }
 
-  private static @Nullable String extract(Row row, Pattern pattern) {
-    String text = row.text(0);
-    return occurrence(row, text, pattern).in(text);
+  private static boolean contains(Row row, Regexp regexp) {
+    Text text = Text.of(row, 0);
+    return text.search(regexp).find(text.from());
   }
 
-  private static long position(Row row, Pattern pattern) {
+  private static @Nullable String extract(Row row, Regexp regexp) {
+    Text match = occurrence(row, regexp);
+    return match == null ? null : match.decoded();
+  }
+
+  private static long position(Row row, Regexp regexp) {
     long after = row.integer(4, 0);
     if (after != 0 && after != 1) {
       throw invalidQuery("Invalid return_position_after_match; it must be 0 or 1");
     }
-    String text = row.text(0);
-    Span span = occurrence(row, text, pattern);
-    return span.start() < 0 || row.text(1).isEmpty()
+    Text text = Text.of(row, 0);
+    Text match = occurrence(row, regexp);
+    return match == null || row.text(1).isEmpty()
         ? 0
-        : 1 + text.codePointCount(0, after == 0 ? span.start() : span.end());
+        : 1 + text.part(text.from(), after == 0 ? match.from() : match.to()).characters();
   }
 
   /// The match that the third and fourth arguments ask for.
-  private static Span occurrence(Row row, String text, Pattern pattern) {
+  private static @Nullable Text occurrence(Row row, Regexp regexp) {
     long position = row.integer(2, 1);
     long occurrence = row.integer(3, 1);
     if (position <= 0 || occurrence <= 0) {
       throw invalidQuery((position <= 0 ? "Position" : "Occurrence") + " must be positive");
     }
-    if (position > Math.max(StringRows.characters(text), 1)) {
-      return new Span(-1, -1);
+    Text text = Text.of(row, 0);
+    Text rest = text.part(text.skip(text.from(), position - 1), text.to());
+    if (position > 1 && rest.from() == rest.to()) {
+      return null;
     }
-    int skipped = text.offsetByCodePoints(0, (int) position - 1);
-    List<Span> found = matches(pattern, text.substring(skipped), occurrence);
-    return found.size() < occurrence || found.getLast().start() < 0
-        ? new Span(-1, -1)
-        : new Span(skipped + found.getLast().start(), skipped + found.getLast().end());
+    List<@Nullable Text> found = matches(regexp, rest, occurrence);
+    return found.size() < occurrence ? null : found.getLast();
   }
 
-  private static List<String> extractAll(Row row, Pattern pattern) {
-    String text = row.text(0);
-    return matches(pattern, text, Long.MAX_VALUE).stream()
-        .map(match -> Objects.requireNonNullElse(match.in(text), ""))
+  private static List<String> extractAll(Row row, Regexp regexp) {
+    return matches(regexp, Text.of(row, 0), Long.MAX_VALUE).stream()
+        .map(match -> match == null ? "" : match.decoded())
         .toList();
   }
 
-  private static List<Span> matches(Pattern pattern, String text, long most) {
-    int group = pattern.groupCount();
+  /// Each match's group, or else the match. A group that took no part in its match is null.
+  private static List<@Nullable Text> matches(Regexp regexp, Text text, long most) {
+    int group = regexp.groups();
     if (group > 1) {
       throw invalidQuery(
           "Regular expressions passed into extraction functions must not have more than 1"
               + " capturing group");
     }
-    List<Span> found = new ArrayList<>();
-    Matcher matcher = pattern.matcher(text);
-    int from = 0;
-    while (found.size() < most && (from == 0 || from < text.length()) && matcher.find(from)) {
-      found.add(new Span(matcher.start(group), matcher.end(group)));
+    List<@Nullable Text> found = new ArrayList<>();
+    Search search = text.search(regexp);
+    int from = text.from();
+    while (found.size() < most && (found.isEmpty() || from < text.to()) && search.find(from)) {
+      int start = search.start(group);
+      found.add(start < 0 ? null : text.part(start, search.end(group)));
       Limits.checkElements(found.size());
-      from = resumeAt(matcher, text);
+      from = resumeAt(search, text);
     }
     return found;
   }
 
-  private static String replace(Row row, Pattern pattern) {
-    String text = row.text(0);
-    String replacement = row.text(2);
-    checkReplacement(replacement, pattern.groupCount());
-    StringBuilder out = new StringBuilder();
-    Matcher matcher = pattern.matcher(text);
-    int copied = 0;
-    for (int from = 0; from <= text.length() && matcher.find(from); ) {
+  private static String replace(Row row, Regexp regexp) {
+    Text text = Text.of(row, 0);
+    Text replacement = Text.of(row, 2);
+    checkReplacement(replacement, regexp.groups());
+    var out = new ByteArrayOutputStream();
+    Search search = text.search(regexp);
+    int copied = text.from();
+    for (int from = text.from(); from <= text.to() && search.find(from); ) {
       // An empty match that touches the one before it does not count.
-      if (from == 0 || matcher.end() > copied) {
-        out.append(text, copied, matcher.start());
-        expand(replacement, matcher, out);
-        copied = matcher.end();
+      if (from == text.from() || search.end(0) > copied) {
+        append(text.part(copied, search.start(0)), out);
+        expand(replacement, search, text, out);
+        copied = search.end(0);
       }
-      from = resumeAt(matcher, text);
+      from = resumeAt(search, text);
     }
-    return out.append(text, copied, text.length()).toString();
+    append(text.part(copied, text.to()), out);
+    return out.toString(text.charset());
   }
 
   /// The end of a match, or a character further if it was empty.
-  private static int resumeAt(Matcher matcher, String text) {
-    int end = matcher.end();
-    if (matcher.start() < end) {
+  private static int resumeAt(Search search, Text text) {
+    int end = search.end(0);
+    if (search.start(0) < end) {
       return end;
     }
-    return end < text.length() ? text.offsetByCodePoints(end, 1) : end + 1;
+    return end < text.to() ? text.skip(end, 1) : end + 1;
   }
 
-  private static void checkReplacement(String replacement, int groups) {
-    for (int at = replacement.indexOf('\\'); at >= 0; at = replacement.indexOf('\\', at + 2)) {
-      char next = at + 1 < replacement.length() ? replacement.charAt(at + 1) : ' ';
+  private static void checkReplacement(Text replacement, int groups) {
+    byte[] data = replacement.data();
+    for (int at = replacement.from(); at < replacement.to(); at++) {
+      if (data[at] != '\\') {
+        continue;
+      }
+      char next = ++at < replacement.to() ? (char) data[at] : ' ';
       if (next != '\\' && (next < '0' || next > '9')) {
         throw invalidQuery("Invalid REGEXP_REPLACE pattern: '\\' must precede a digit or '\\'");
       }
@@ -167,15 +211,21 @@ final class RegexpFunctions {
     }
   }
 
-  private static void expand(String replacement, Matcher matcher, StringBuilder out) {
-    for (int at = 0; at < replacement.length(); at++) {
-      char next = replacement.charAt(at);
-      if (next != '\\' || replacement.charAt(++at) == '\\') {
-        out.append(next);
-      } else {
-        out.append(Objects.requireNonNullElse(matcher.group(replacement.charAt(at) - '0'), ""));
+  private static void expand(
+      Text replacement, Search search, Text text, ByteArrayOutputStream out) {
+    byte[] data = replacement.data();
+    for (int at = replacement.from(); at < replacement.to(); at++) {
+      if (data[at] != '\\' || data[++at] == '\\') {
+        append(replacement.part(at, at + 1), out);
+      } else if (search.start(data[at] - '0') >= 0) {
+        append(text.part(search.start(data[at] - '0'), search.end(data[at] - '0')), out);
       }
-      Limits.checkOutput("REGEXP_REPLACE", out.length(), Limits.MAX_VALUE_BYTES);
     }
+  }
+
+  private static void append(Text part, ByteArrayOutputStream out) {
+    int length = part.to() - part.from();
+    Limits.checkOutput("REGEXP_REPLACE", (long) out.size() + length, Limits.MAX_VALUE_BYTES);
+    out.write(part.data(), part.from(), length);
   }
 }

@@ -82,7 +82,7 @@ class StringKernelsTest {
     FlatVector ones = Vector.of(INT64, Collections.nCopies(100, 1L));
     FlatVector millions = Vector.of(INT64, Collections.nCopies(100, 1_000_000L));
     assertThatThrownBy(() -> Calls.call("generate_array", new ArrayType(INT64), ones, millions))
-        .hasMessageContaining("more than 256MB");
+        .hasMessageContaining("more than 256 MiB");
   }
 
   private String text(List<String> alphabet, int longest) {

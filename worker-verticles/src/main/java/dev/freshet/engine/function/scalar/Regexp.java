@@ -8,12 +8,13 @@ import com.google.re2j.PatternSyntaxException;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.type.ValueText;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import org.jspecify.annotations.Nullable;
 
-/// Compiles users' regular expressions.
+/// A user's regular expression, compiled for one thread.
 ///
 /// RE2/J writes out each counted repetition and has no bound on the result, so a short expression
 /// such as `((a{1000}){1000}){1000}` would fill the heap. Its size is therefore estimated first.
-final class Regexps {
+final class Regexp {
   private static final int MAX_EXPANDED_SIZE = 100_000;
 
   private static final Pattern TOKEN =
@@ -28,9 +29,34 @@ final class Regexps {
               "\\\\?."),
           Pattern.DOTALL);
 
-  private Regexps() {}
+  private final Pattern pattern;
+  private final boolean isUtf8;
+  private final @Nullable Backtracker backtracker;
 
-  static Pattern compile(String regexp) {
+  /// Only an expression that `isReused` for many texts repays the making of a [Backtracker].
+  Regexp(String regexp, boolean isUtf8, boolean isReused) {
+    this.pattern = compile(regexp);
+    this.isUtf8 = isUtf8;
+    this.backtracker =
+        isReused && pattern.programSize() <= Backtracker.MAX_INSTRUCTIONS
+            ? new Backtracker(pattern, isUtf8)
+            : null;
+  }
+
+  int groups() {
+    return pattern.groupCount();
+  }
+
+  /// Starts on a text, which ends the search before.
+  Search in(byte[] data, int from, int to) {
+    if (backtracker == null || to - from > backtracker.maxLength()) {
+      return new Re2Search(pattern, isUtf8, data, from, to);
+    }
+    backtracker.reset(data, from, to);
+    return backtracker;
+  }
+
+  private static Pattern compile(String regexp) {
     if (isTooLarge(regexp)) {
       throw refusal("pattern too large", regexp);
     }
