@@ -15,6 +15,7 @@ import picocli.CommandLine.ScopeType;
       TpchCommand.class,
       WebCommand.class,
       FlightsCommand.class,
+      GatewayCommand.class,
       WindowsCommand.class,
       LoadCommand.class,
       FuzzCommand.class,
@@ -28,6 +29,7 @@ import picocli.CommandLine.ScopeType;
       LiveCommand.class,
       ReplicationCommand.class,
       ReplicationKillsCommand.class,
+      LimitsCommand.class,
       SoakCommand.class,
       MemoryCommand.class
     })
