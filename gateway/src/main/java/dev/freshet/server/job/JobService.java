@@ -9,6 +9,7 @@ import dev.freshet.server.history.JobRecord;
 import dev.freshet.server.history.JobSpec;
 import dev.freshet.server.job.RunningJobs.Ticket;
 import dev.freshet.server.mixer.Mixer;
+import dev.freshet.server.mixer.UnreadRows;
 import dev.freshet.server.result.ResultPacks;
 import dev.freshet.server.result.StoredResults;
 import dev.freshet.server.statement.Cancellation;
@@ -97,6 +98,10 @@ public final class JobService implements AutoCloseable {
 
   public JobHistory history() {
     return history;
+  }
+
+  public UnreadRows unreadRows() {
+    return runner.unreadRows();
   }
 
   public StoredResults results() {

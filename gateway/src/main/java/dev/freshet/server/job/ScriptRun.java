@@ -14,6 +14,7 @@ import dev.freshet.server.statement.Parameters;
 import dev.freshet.server.statement.StatementContext;
 import dev.freshet.server.statement.StatementRunner;
 import dev.freshet.sql.analysis.Locals;
+import dev.freshet.sql.planning.PlannedQuery;
 import dev.freshet.sql.syntax.Definition;
 import dev.freshet.sql.syntax.Procedural;
 import dev.freshet.sql.syntax.RecentTrees;
@@ -137,7 +138,16 @@ final class ScriptRun {
 
   private Flowable<JobEvent> events(Execution execution, String statementType) {
     hasResult = !execution.fields().isEmpty();
-    Flowable<QueryEvent> source = execution.events();
+    PlannedQuery plan = execution.plan();
+    return plan != null && plan.needsShards()
+        ? events(execution.events(), execution, statementType)
+        : runner
+            .unreadRows()
+            .bounded(execution.events(), source -> events(source, execution, statementType));
+  }
+
+  private Flowable<JobEvent> events(
+      Flowable<QueryEvent> source, Execution execution, String statementType) {
     // A prefetch of one, twice, is all that stands between the client's demand and the mixer.
     Flowable<JobEvent> events =
         (hasResult ? source.observeOn(jobThreads, false, 1) : source)

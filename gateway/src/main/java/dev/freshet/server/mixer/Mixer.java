@@ -34,8 +34,13 @@ public final class Mixer {
   public Mixer(NodeRuntime node) {
     this.node = node;
     this.admission = new Admission(node.queryMemoryBytes(), node.membership().self().threads());
-    this.unread = new UnreadRows(node.queryMemoryBytes() / 4);
+    // A batch that waits has about three times its size behind it: its operator's, and its frames.
+    this.unread = new UnreadRows(node.queryMemoryBytes() / 8);
     node.membership().onDeparture(member -> runs.forEach(run -> run.lose(member)));
+  }
+
+  public UnreadRows unreadRows() {
+    return unread;
   }
 
   /// The members that can run stages now. A query is planned for, and run on, one such list.
@@ -64,11 +69,7 @@ public final class Mixer {
   /// A query that needs the shards first waits for its turn; see [Admission].
   public Flowable<QueryEvent> run(PlannedQuery query, List<Member> shards, Reporting reporting) {
     Flowable<QueryEvent> events = Flowable.defer(() -> run(query, shards, reporting, true, 1));
-    return needsShards(query) ? admission.inTurn(events) : unread.bounded(events);
-  }
-
-  private static boolean needsShards(PlannedQuery query) {
-    return query.plan().stages().size() > 1;
+    return query.needsShards() ? admission.inTurn(events) : events;
   }
 
   private Flowable<QueryEvent> run(
@@ -147,7 +148,7 @@ public final class Mixer {
             self + "/" + attemptsStarted.incrementAndGet(),
             query.plan(),
             self,
-            needsShards(query) ? shards : List.of(),
+            query.needsShards() ? shards : List.of(),
             rerunsSplits,
             query.isBrief());
     QueryRun run =

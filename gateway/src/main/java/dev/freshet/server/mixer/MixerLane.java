@@ -81,9 +81,7 @@ final class MixerLane extends Task {
         return Status.WAITING;
       }
 
-      emit(new QueryEvent.Rows(waitingRows.copy()));
-      meter.wrote(waitingRows.size());
-      waitingRows = null;
+      emitRows(waitingRows);
     } else if (pipeline.isDone()) {
       requireNonNull(emitter).onComplete();
       return Status.DONE;
@@ -92,8 +90,18 @@ final class MixerLane extends Task {
     } else {
       waitingRows = pipeline.advance();
       meter.computed();
+      // In the same turn, or every query could make a large batch before any was counted.
+      if (waitingRows != null && demand.get() > 0) {
+        emitRows(waitingRows);
+      }
     }
     return Status.READY;
+  }
+
+  private void emitRows(Batch rows) {
+    emit(new QueryEvent.Rows(rows.copy()));
+    meter.wrote(rows.size());
+    waitingRows = null;
   }
 
   private Status read(Pipeline into) {

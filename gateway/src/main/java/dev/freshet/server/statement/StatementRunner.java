@@ -13,6 +13,7 @@ import dev.freshet.server.history.JobRecords;
 import dev.freshet.server.information.InformationSchema;
 import dev.freshet.server.mixer.Mixer;
 import dev.freshet.server.mixer.Reporting;
+import dev.freshet.server.mixer.UnreadRows;
 import dev.freshet.server.result.StoredResults;
 import dev.freshet.server.session.OpenTransaction;
 import dev.freshet.server.session.Session;
@@ -74,6 +75,10 @@ public final class StatementRunner {
     this.upkeep = upkeep;
     this.contention = new Contention(owners);
     this.sessions = new Sessions(catalog);
+  }
+
+  public UnreadRows unreadRows() {
+    return mixer.unreadRows();
   }
 
   public Sessions sessions() {

@@ -36,6 +36,11 @@ public record PlannedQuery(
     this(plan, splits, bytesProcessed, partitionsScanned, partitionsTotal, List.of());
   }
 
+  /// Whether it has any stage but the mixer's.
+  public boolean needsShards() {
+    return plan.stages().size() > 1;
+  }
+
   /// Whether it reads few rows, has no step that could make more of them, and is not asked to
   /// shuffle or broadcast regardless.
   public boolean isBrief() {

@@ -43,7 +43,8 @@ final class ProtocolProbes {
         post("Query time", "timed out", QUERIES, endless),
         new Probe("A socket's message", tooLarge, ProtocolProbes::largeMessage),
         new Probe("Queries on a socket", "already carries 64", ProtocolProbes::fullSocket),
-        new Probe("Unread results", "clients have not read", ProtocolProbes::unreadResults),
+        unread("Unread rows of running queries", 10),
+        unread("Unread rows of ended queries", 1),
         new Probe("Jobs", "256 running jobs", ProtocolProbes::manyJobs),
         new Probe("Sockets", "4000 open sockets", ProtocolProbes::manySockets));
   }
@@ -86,18 +87,24 @@ final class ProtocolProbes {
     trial.freshet.query("SELECT 1");
   }
 
-  private static void unreadResults(Probe.Trial trial) throws IOException, InterruptedException {
-    for (int i = 0; i < QUERIES_ON_A_SOCKET; i++) {
-      Stream socket = trial.openSocket();
-      trial.restartClock();
-      socket.send(
-          Client.message("SELECT REPEAT('x', 100000) FROM UNNEST(GENERATE_ARRAY(1, 20))")
-              .put("credit", 1));
-      List<JsonNode> frames = socket.readThrough("rows");
-      if (frames.getLast().has("reason")) {
-        Result.of(frames);
-      }
-    }
+  /// Queries whose rows, of 900 kB each, get no credit. The first to be refused says so unasked.
+  private static Probe unread(String name, int rows) {
+    String sql = "SELECT REPEAT('x', 900000 + n) FROM UNNEST(GENERATE_ARRAY(1, " + rows + ")) n";
+    return new Probe(
+        name,
+        "clients have not read",
+        trial -> {
+          Stream socket = trial.openSocket();
+          for (int i = 0; i < QUERIES_ON_A_SOCKET; i++) {
+            trial.restartClock();
+            socket.send(Client.message(sql).put("id", "unread" + i).put("credit", 0));
+            List<JsonNode> frames = socket.readThrough("schema");
+            if (frames.getLast().has("reason")) {
+              Result.of(frames);
+            }
+          }
+          Result.of(socket.readThrough());
+        });
   }
 
   /// A socket that is full of queries, each of which waits for credit.

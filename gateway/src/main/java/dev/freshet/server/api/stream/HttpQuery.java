@@ -59,7 +59,8 @@ final class HttpQuery implements QueryStream.Connection {
       }
       // Credit cannot be granted here. The connection's own flow control stands in for it.
       Job job = message.startOn(jobs);
-      var query = new QueryStream(eventLoop, this, id, job, QueryMessage.UNLIMITED);
+      var query =
+          new QueryStream(eventLoop, this, id, job, QueryMessage.UNLIMITED, jobs.unreadRows());
       response.drainHandler(_ -> query.flush()).closeHandler(_ -> query.abandon());
       query.start();
     } catch (RuntimeException failure) {

@@ -2,6 +2,7 @@ package dev.freshet.server.api.stream;
 
 import dev.freshet.server.job.Failures;
 import dev.freshet.server.job.Job;
+import dev.freshet.server.mixer.UnreadRows;
 import dev.freshet.storage.error.FreshetException;
 import io.reactivex.rxjava3.subscribers.DisposableSubscriber;
 import io.vertx.core.Context;
@@ -32,6 +33,7 @@ final class QueryStream {
   private final Connection connection;
   private final @Nullable String id;
   private final Job job;
+  private final UnreadRows.Share unread;
   private final Queue<Frame> waiting = new ArrayDeque<>();
   private final JobSubscriber subscriber = new JobSubscriber();
   private long credit;
@@ -39,12 +41,19 @@ final class QueryStream {
   private boolean cancelled;
   private boolean ended;
 
-  QueryStream(Context eventLoop, Connection connection, @Nullable String id, Job job, long credit) {
+  QueryStream(
+      Context eventLoop,
+      Connection connection,
+      @Nullable String id,
+      Job job,
+      long credit,
+      UnreadRows unreadRows) {
     this.eventLoop = eventLoop;
     this.connection = connection;
     this.id = id;
     this.job = job;
     this.credit = credit;
+    this.unread = unreadRows.newShare();
   }
 
   void start() {
@@ -67,6 +76,7 @@ final class QueryStream {
   void abandon() {
     ended = true;
     waiting.clear();
+    unread.release();
     subscriber.dispose();
   }
 
@@ -75,6 +85,31 @@ final class QueryStream {
     if (cancelled && waiting.stream().anyMatch(frame -> frame.kind() == Frame.Kind.ROWS)) {
       fail(Job.stopped(CANCELLED));
     }
+    sendWaiting();
+    if (ended) {
+      countWaitingRows();
+    }
+  }
+
+  /// Once the job has ended, no limit on jobs bounds its rows any more.
+  private void countWaitingRows() {
+    long bytes = 0;
+    for (Frame frame : waiting) {
+      bytes += frame.kind() == Frame.Kind.ROWS ? frame.json().length : 0;
+    }
+    if (bytes == 0) {
+      unread.release();
+      return;
+    }
+    try {
+      unread.growTo(bytes);
+    } catch (FreshetException refusal) {
+      fail(refusal);
+      flush();
+    }
+  }
+
+  private void sendWaiting() {
     while (!waiting.isEmpty() && !connection.isFull()) {
       Frame.Kind kind = waiting.element().kind();
       if (kind == Frame.Kind.ROWS) {

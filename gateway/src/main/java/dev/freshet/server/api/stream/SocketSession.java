@@ -166,7 +166,8 @@ final class SocketSession {
           "Exceeded rate limits: this socket already carries " + MAX_QUERIES + " queries");
     }
     Job job = message.startOn(jobs);
-    var query = new QueryStream(eventLoop, new Share(id), id, job, message.credit());
+    var query =
+        new QueryStream(eventLoop, new Share(id), id, job, message.credit(), jobs.unreadRows());
     queries.put(id, query);
     query.start();
   }
