@@ -8,6 +8,7 @@ import dev.freshet.loadtests.process.Checkout;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -27,6 +28,11 @@ abstract class BenchmarkCommand implements Callable<Integer> {
 
   @Option(names = "--warmups", description = "Untimed passes over the queries.")
   int warmups = 20;
+
+  @Option(
+      names = "--warmup-millis",
+      description = "For how long, at least, each of those passes repeats a query.")
+  int warmUpMillis;
 
   @Option(names = "--runs", description = "Timed runs of each query.")
   int runs = 7;
@@ -52,7 +58,9 @@ abstract class BenchmarkCommand implements Callable<Integer> {
             System.out.printf(
                 "%s; nodes: %d; threads: %d; warm-ups: %d; median of %d%n%n",
                 workload.name(), freshet.nodeCount(), target.threads, warmups, runs);
-            return new Benchmark(contest, warmups, runs, System.out).run(queries);
+            return new Benchmark(
+                    contest, warmups, Duration.ofMillis(warmUpMillis), runs, System.out)
+                .run(queries);
           }
         });
   }

@@ -11,7 +11,9 @@ final class WebCommand extends BenchmarkCommand {
   int rows = 20_000_000;
 
   WebCommand() {
-    warmups = 3;
+    // A pass takes over a minute, but short queries need more rounds than that allows.
+    warmups = 2;
+    warmUpMillis = 500;
     runs = 3;
   }
 

@@ -9,6 +9,7 @@ import dev.freshet.loadtests.client.QueryFailure;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,19 +19,20 @@ import java.util.Map;
 /// Warms both engines on all the queries, then times each and prints a Markdown table.
 ///
 /// @param warmups untimed passes over all the queries
+/// @param warmUp how long each of those repeats a query, at least
 /// @param runs timed rounds of each query
-public record Benchmark(Contest contest, int warmups, int runs, PrintStream out) {
+public record Benchmark(Contest contest, int warmups, Duration warmUp, int runs, PrintStream out) {
   /// Tells whether every round of every query had DuckDB's answer. If not, there is no mean.
   public boolean run(List<Query> queries) throws IOException, InterruptedException, SQLException {
     List<Query> sound = new ArrayList<>(queries);
     Map<Query, Timing> firsts = new HashMap<>();
     for (int pass = 0; pass < warmups; pass++) {
       for (Query query : List.copyOf(sound)) {
-        List<Round> round = rounds(query, 1);
-        if (round.isEmpty()) {
+        List<Round> rounds = rounds(query, 1, warmUp);
+        if (rounds.isEmpty()) {
           sound.remove(query);
         } else {
-          firsts.putIfAbsent(query, Timing.of(round));
+          firsts.putIfAbsent(query, Timing.of(rounds.subList(0, 1)));
         }
       }
     }
@@ -40,7 +42,7 @@ public record Benchmark(Contest contest, int warmups, int runs, PrintStream out)
         "|-------|-----------:|----------:|------:|-----------------:|----------------:|------:|");
     List<Timing> timings = new ArrayList<>();
     for (Query query : sound) {
-      List<Round> rounds = rounds(query, runs);
+      List<Round> rounds = rounds(query, runs, Duration.ZERO);
       if (!rounds.isEmpty()) {
         timings.add(Timing.of(rounds));
         firsts.putIfAbsent(query, Timing.of(rounds.subList(0, 1)));
@@ -75,11 +77,12 @@ public record Benchmark(Contest contest, int warmups, int runs, PrintStream out)
   }
 
   /// Gives no rounds, and says why, if any of them fails or is wrong.
-  private List<Round> rounds(Query query, int count)
+  private List<Round> rounds(Query query, int count, Duration least)
       throws IOException, InterruptedException, SQLException {
     List<Round> rounds = new ArrayList<>();
     try {
-      while (rounds.size() < count) {
+      long end = System.nanoTime() + least.toNanos();
+      while (rounds.size() < count || System.nanoTime() - end < 0) {
         Round round = contest.run(query);
         if (round.difference().isPresent()) {
           out.printf("Q%d is wrong: %s%n", query.number(), round.difference().get());

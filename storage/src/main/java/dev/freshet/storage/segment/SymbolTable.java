@@ -72,9 +72,11 @@ final class SymbolTable {
     for (int i = from; i < to; i++) {
       // Masking by an array's length lets the compiler drop its bounds check.
       int code = codes[i];
+      long word = words[code & (words.length - 1)];
+      int next = at + steps[code & (steps.length - 1)]; // A load after the stores would wait.
       places[i & (places.length - 1)] = at;
-      WORD.set(out, at, words[code & (words.length - 1)]);
-      at += steps[code & (steps.length - 1)];
+      WORD.set(out, at, word);
+      at = next;
     }
     places[to & (places.length - 1)] = at;
     return at;

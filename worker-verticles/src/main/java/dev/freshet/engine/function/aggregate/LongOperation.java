@@ -25,12 +25,28 @@ enum LongOperation {
       return;
     }
     int[] ids = groups.ids();
+    if (this == MIN || this == MAX) {
+      foldExtremes(ids, groups.rows(), values, cells, flip());
+      return;
+    }
     for (int row = 0; row < groups.rows(); row++) {
       cells[ids[row]] = apply(cells[ids[row]], values[row]);
     }
   }
 
+  /// Stores only a new extreme, which is rare, so no row waits for the one before it.
+  private static void foldExtremes(int[] ids, int rows, long[] values, long[] cells, long flip) {
+    for (int row = 0; row < rows; row++) {
+      if ((values[row] ^ flip) > (cells[ids[row]] ^ flip)) {
+        cells[ids[row]] = values[row];
+      }
+    }
+  }
+
   private long reduce(long start, long[] values, int rows) {
+    if (this == MIN || this == MAX) {
+      return greatest(start, values, rows, flip());
+    }
     long result = start;
     for (int row = 0; row < rows; row++) {
       result = apply(result, values[row]);
@@ -38,16 +54,23 @@ enum LongOperation {
     return result;
   }
 
+  private static long greatest(long start, long[] values, int rows, long flip) {
+    long result = start ^ flip;
+    for (int row = 0; row < rows; row++) {
+      result = Math.max(result, values[row] ^ flip);
+    }
+    return result ^ flip;
+  }
+
+  /// The bits to flip so that the extreme that is sought is the greatest.
+  private long flip() {
+    return this == MIN ? -1 : 0;
+  }
+
   /// Tests and not a switch, because the compiler lifts tests out of a loop.
   private long apply(long left, long right) {
     if (this == ADD) {
       return left + right;
-    }
-    if (this == MIN) {
-      return Math.min(left, right);
-    }
-    if (this == MAX) {
-      return Math.max(left, right);
     }
     if (this == AND) {
       return left & right;

@@ -4,7 +4,9 @@ import static dev.freshet.engine.function.scalar.RegexpProgram.ASCII;
 
 import com.google.re2j.Pattern;
 import it.unimi.dsi.fastutil.ints.IntArrays;
+import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.Arrays;
+import java.util.List;
 
 /// Runs a [RegexpProgram] over short texts where they lie, many times faster than RE2/J does.
 ///
@@ -15,10 +17,16 @@ final class Backtracker implements Search {
 
   private static final int MAX_MARKS = 1 << 17;
   private static final int NONE = -1;
+  private static final int MAX_LEAD = 8;
 
   private final RegexpProgram program;
   private final boolean isUtf8;
-  private final boolean[] mayStart;
+
+  /// For each ASCII character, a clear bit for each place among a match's first that may have it.
+  private final int[] misfits = new int[ASCII];
+
+  /// The bit of the last of those places, if a match cannot be empty.
+  private final int lastPlace;
 
   /// The start and the end of the match, then of each group.
   private final int[] bounds;
@@ -42,9 +50,15 @@ final class Backtracker implements Search {
     this.program = new RegexpProgram(pattern);
     this.isUtf8 = isUtf8;
     this.bounds = new int[2 * pattern.groupCount() + 2];
-    this.mayStart = Arrays.copyOf(program.firstCharacters(), 2 * ASCII);
-    for (int unit = ASCII; unit < mayStart.length; unit++) {
-      mayStart[unit] = !isUtf8 || !ByteRanges.isContinuation((byte) unit);
+    List<IntList> lead = program.leadingRunes(MAX_LEAD);
+    this.lastPlace = (1 << lead.size()) >>> 1;
+    Arrays.fill(misfits, -1);
+    for (int place = 0; place < lead.size(); place++) {
+      for (int rune : lead.get(place)) {
+        for (int unit = 0; unit < ASCII; unit++) {
+          misfits[unit] &= program.takesAscii[rune * ASCII + unit] ? ~(1 << place) : -1;
+        }
+      }
     }
   }
 
@@ -88,9 +102,18 @@ final class Backtracker implements Search {
     return bounds[2 * group + 1];
   }
 
+  /// The first place from `offset` that the start of a match fits, as far as the text is ASCII.
+  /// This is the shift-or search: bit n is clear while the last n + 1 characters fit.
   private int nextStart(int offset) {
+    byte[] text = data;
+    int[] table = misfits;
+    int ruledOut = -1;
     int at = offset;
-    while (at < to && !mayStart[data[at] & 0xFF]) {
+    for (; at < to && text[at] >= 0 && (ruledOut & lastPlace) != 0; at++) {
+      ruledOut = (ruledOut << 1) | table[text[at] & (table.length - 1)];
+    }
+    at -= Integer.SIZE - Integer.numberOfLeadingZeros(~ruledOut);
+    while (isUtf8 && at < to && ByteRanges.isContinuation(text[at])) {
       at++;
     }
     return at;
@@ -156,7 +179,7 @@ final class Backtracker implements Search {
   /// Goes round a loop as often as it can, and notes every earlier way out as one choice.
   private int repeat(int loop, int start, int markOrigin) {
     int rune = program.successors[loop];
-    int at = start;
+    int at = repeatInAscii(rune, start, markOrigin);
     for (int next = take(rune, at);
         next != NONE && mark(markOrigin + next);
         next = take(rune, at)) {
@@ -164,6 +187,23 @@ final class Backtracker implements Search {
     }
     if (at > start) {
       push(program.arguments[loop], start, previous(at, start));
+    }
+    return at;
+  }
+
+  /// The usual rounds of a loop, with all that they need in registers.
+  private int repeatInAscii(int rune, int start, int markOrigin) {
+    byte[] text = data;
+    boolean[] takes = program.takesAscii;
+    int[] tried = marks;
+    int stamp = search;
+    int at = start;
+    for (int end = to; at < end; at++) {
+      int unit = text[at];
+      if (unit < 0 || !takes[rune * ASCII + unit] || tried[markOrigin + at + 1] == stamp) {
+        break;
+      }
+      tried[markOrigin + at + 1] = stamp;
     }
     return at;
   }

@@ -48,6 +48,34 @@ final class ByteRanges {
     return -1;
   }
 
+  /// Changes the case of the 26 ASCII letters from `firstLetter` on.
+  static void flipCase(byte[] data, int length, char firstLetter) {
+    long toFirst = (0x80 - firstLetter) * LOW_BITS;
+    long toPastLast = toFirst - 26 * LOW_BITS;
+    int at = 0;
+    for (; at <= length - Long.BYTES; at += Long.BYTES) {
+      long word = (long) WORD.get(data, at);
+      long low = word & ~HIGH_BITS;
+      long letters = (low + toFirst) & ~(low + toPastLast) & ~word & HIGH_BITS;
+      WORD.set(data, at, word ^ (letters >>> 2));
+    }
+    for (; at < length; at++) {
+      data[at] ^= (byte) (data[at] >= firstLetter && data[at] < firstLetter + 26 ? 0x20 : 0);
+    }
+  }
+
+  /// The offset of the first byte of the range that is not ASCII, or its end.
+  static int skipAscii(byte[] data, int from, int to) {
+    int at = from;
+    while (at <= to - Long.BYTES && ((long) WORD.get(data, at) & HIGH_BITS) == 0) {
+      at += Long.BYTES;
+    }
+    while (at < to && data[at] >= 0) {
+      at++;
+    }
+    return at;
+  }
+
   static int countCharacters(byte[] data, int from, int to) {
     int continuations = 0;
     int at = from;

@@ -2,10 +2,13 @@ package dev.freshet.engine.function.scalar;
 
 import com.google.re2j.Pattern;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntList;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 
 /// The instructions that RE2/J compiled an expression to, in arrays for a [Backtracker].
 ///
@@ -94,29 +97,32 @@ final class RegexpProgram {
     }
   }
 
-  /// For each ASCII character, whether a match may start at it.
-  boolean[] firstCharacters() {
-    boolean[] firsts = new boolean[ASCII];
-    BitSet seen = new BitSet();
-    for (IntArrayList open = IntArrayList.of(start); !open.isEmpty(); ) {
-      int at = open.popInt();
-      if (seen.get(at)) {
-        continue;
-      }
-      seen.set(at);
-      switch (operations[at]) {
-        case FAIL -> {}
-        case MATCH -> Arrays.fill(firsts, true);
-        case RUNE -> {
-          for (int rune = 0; rune < ASCII; rune++) {
-            firsts[rune] |= takesAscii[at * ASCII + rune];
-          }
+  /// For each of the first few characters that every match has, the RUNEs that may take it.
+  List<IntList> leadingRunes(int most) {
+    List<IntList> places = new ArrayList<>();
+    IntArrayList open = IntArrayList.of(start);
+    while (places.size() < most) {
+      IntList runes = new IntArrayList();
+      for (BitSet seen = new BitSet(); !open.isEmpty(); ) {
+        int at = open.popInt();
+        if (seen.get(at)) {
+          continue;
         }
-        case ALT, LOOP -> open.addAll(IntArrayList.of(successors[at], arguments[at]));
-        default -> open.push(successors[at]);
+        seen.set(at);
+        switch (operations[at]) {
+          case FAIL -> {}
+          case MATCH -> {
+            return places;
+          }
+          case RUNE -> runes.add(at);
+          case ALT, LOOP -> open.addAll(IntArrayList.of(successors[at], arguments[at]));
+          default -> open.push(successors[at]);
+        }
       }
+      places.add(runes);
+      runes.intStream().forEach(rune -> open.push(successors[rune]));
     }
-    return firsts;
+    return places;
   }
 
   private int[] each(String name) {

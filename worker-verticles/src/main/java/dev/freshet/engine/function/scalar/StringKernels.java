@@ -4,12 +4,14 @@ import static dev.freshet.storage.type.ScalarType.BOOL;
 import static dev.freshet.storage.type.ScalarType.BYTES;
 import static dev.freshet.storage.type.ScalarType.INT64;
 import static dev.freshet.storage.type.ScalarType.STRING;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.freshet.engine.function.Invocation;
 import dev.freshet.storage.memory.HeapLimits;
 import dev.freshet.storage.vector.BytesVector;
 import dev.freshet.storage.vector.FlatVector;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 
 /// The common functions of STRING and BYTES, on the bytes where they lie. Substrings copy nothing.
 final class StringKernels {
@@ -109,21 +111,34 @@ final class StringKernels {
     BytesVector copy = concat(call);
     byte[] data = copy.data();
     int total = call.size() == 0 ? 0 : copy.ends()[call.size() - 1];
-    int first = upper ? 'a' : 'A';
-    int seen = 0;
-    for (int i = 0; i < total; i++) {
-      int unit = data[i];
-      int isLetter = ((first - 1 - unit) & (unit - first - 26)) >> 31; // All ones, or zero.
-      data[i] = (byte) (unit ^ (isLetter & 0x20));
-      seen |= unit;
+    ByteRanges.flipCase(data, total, upper ? 'a' : 'A');
+    UnaryOperator<String> change =
+        text -> upper ? text.toUpperCase(Locale.ROOT) : text.toLowerCase(Locale.ROOT);
+    return copy.type() == BYTES || changeBeyondAscii(copy, total, change)
+        ? copy
+        : RowFunction.evaluate(call, STRING, row -> change.apply(row.text(0)));
+  }
+
+  /// Changes in place those of some adjoining texts that are not ASCII. It gives up, and returns
+  /// false, at one whose length would change.
+  private static boolean changeBeyondAscii(
+      BytesVector texts, int total, UnaryOperator<String> change) {
+    byte[] data = texts.data();
+    int row = 0;
+    for (int at = 0; (at = ByteRanges.skipAscii(data, at, total)) < total; at = texts.ends()[row]) {
+      while (texts.ends()[row] <= at) {
+        row++;
+      }
+      int start = texts.starts()[row];
+      int length = texts.length(row);
+      HeapLimits.checkStringBytes(length);
+      byte[] changed = change.apply(new String(data, start, length, UTF_8)).getBytes(UTF_8);
+      if (changed.length != length) {
+        return false;
+      }
+      System.arraycopy(changed, 0, data, start, length);
     }
-    if (seen >= 0 || copy.type() == BYTES) {
-      return copy;
-    }
-    return RowFunction.evaluate(
-        call,
-        STRING,
-        row -> upper ? row.text(0).toUpperCase(Locale.ROOT) : row.text(0).toLowerCase(Locale.ROOT));
+    return true;
   }
 
   private static int length(BytesVector texts, int row) {

@@ -70,6 +70,17 @@ class StringKernelsTest {
   }
 
   @Test
+  void textsBeyondAsciiChangeCaseBesideOthers() {
+    List<String> sameLength = List.of("Plain Words", "", "ÉtéOΣ Обзор", "x", "Straße ΟΔΟΣ", "End");
+    for (List<String> texts : List.of(sameLength, List.of("Éa", "İstanbul ŉ", "Zoë"))) {
+      assertThat(Calls.call("upper", STRING, Vector.of(STRING, texts)))
+          .isEqualTo(texts.stream().map(text -> text.toUpperCase(Locale.ROOT)).toList());
+      assertThat(Calls.call("lower", STRING, Vector.of(STRING, texts)))
+          .isEqualTo(texts.stream().map(text -> text.toLowerCase(Locale.ROOT)).toList());
+    }
+  }
+
+  @Test
   void onlyLettersChangeCase() {
     String ascii =
         IntStream.range(0, 128).mapToObj(Character::toString).collect(Collectors.joining());
