@@ -11,7 +11,7 @@ import java.io.PrintStream;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -20,19 +20,20 @@ import java.util.Map;
 ///
 /// @param warmups untimed passes over all the queries
 /// @param warmUp how long each of those repeats a query, at least
-/// @param runs timed rounds of each query
+/// @param runs timed passes
 public record Benchmark(Contest contest, int warmups, Duration warmUp, int runs, PrintStream out) {
   /// Tells whether every round of every query had DuckDB's answer. If not, there is no mean.
   public boolean run(List<Query> queries) throws IOException, InterruptedException, SQLException {
-    List<Query> sound = new ArrayList<>(queries);
-    Map<Query, Timing> firsts = new HashMap<>();
-    for (int pass = 0; pass < warmups; pass++) {
-      for (Query query : List.copyOf(sound)) {
-        List<Round> rounds = rounds(query, 1, warmUp);
+    Map<Query, List<Round>> sound = new LinkedHashMap<>();
+    queries.forEach(query -> sound.put(query, new ArrayList<>()));
+    // Timed rounds are spread over passes, so that no passing disturbance takes all of one query's.
+    for (int pass = 0; pass < warmups + runs; pass++) {
+      for (Query query : List.copyOf(sound.keySet())) {
+        List<Round> rounds = rounds(query, pass < warmups ? warmUp : Duration.ZERO);
         if (rounds.isEmpty()) {
           sound.remove(query);
         } else {
-          firsts.putIfAbsent(query, Timing.of(rounds.subList(0, 1)));
+          requireNonNull(sound.get(query)).addAll(rounds);
         }
       }
     }
@@ -41,20 +42,18 @@ public record Benchmark(Contest contest, int warmups, Duration warmUp, int runs,
     out.println(
         "|-------|-----------:|----------:|------:|-----------------:|----------------:|------:|");
     List<Timing> timings = new ArrayList<>();
-    for (Query query : sound) {
-      List<Round> rounds = rounds(query, runs, Duration.ZERO);
-      if (!rounds.isEmpty()) {
-        timings.add(Timing.of(rounds));
-        firsts.putIfAbsent(query, Timing.of(rounds.subList(0, 1)));
-        print("Q" + query.number(), timings.getLast(), requireNonNull(firsts.get(query)));
-      }
-    }
+    List<Timing> firsts = new ArrayList<>();
+    sound.forEach(
+        (query, rounds) -> {
+          timings.add(Timing.of(rounds.subList(rounds.size() - runs, rounds.size())));
+          firsts.add(Timing.of(rounds.subList(0, 1)));
+          print("Q" + query.number(), timings.getLast(), firsts.getLast());
+        });
     if (timings.size() < queries.size()) {
       out.printf("%d of %d queries failed.%n", queries.size() - timings.size(), queries.size());
       return false;
     }
-    print(
-        "Mean", Timing.geometricMean(timings), Timing.geometricMean(List.copyOf(firsts.values())));
+    print("Mean", Timing.geometricMean(timings), Timing.geometricMean(firsts));
     out.printf("%nThe mean is geometric. Every answer equals DuckDB's.%n%n");
     printSizes();
     return true;
@@ -76,13 +75,14 @@ public record Benchmark(Contest contest, int warmups, Duration warmUp, int runs,
     }
   }
 
-  /// Gives no rounds, and says why, if any of them fails or is wrong.
-  private List<Round> rounds(Query query, int count, Duration least)
+  /// One round, and more until `least` has passed. Gives none, and says why, if any of them fails
+  /// or is wrong.
+  private List<Round> rounds(Query query, Duration least)
       throws IOException, InterruptedException, SQLException {
     List<Round> rounds = new ArrayList<>();
     try {
       long end = System.nanoTime() + least.toNanos();
-      while (rounds.size() < count || System.nanoTime() - end < 0) {
+      while (rounds.isEmpty() || System.nanoTime() - end < 0) {
         Round round = contest.run(query);
         if (round.difference().isPresent()) {
           out.printf("Q%d is wrong: %s%n", query.number(), round.difference().get());

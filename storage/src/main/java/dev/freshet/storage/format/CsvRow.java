@@ -12,6 +12,9 @@ final class CsvRow extends CsvCallbackHandler<CsvRow> {
 
   private static final int MAX_FIELDS = 100_000;
 
+  /// Shorter fields are copied as if they were this long, since the copy branches on the length.
+  private static final int SHORT = 16;
+
   private final CsvDialect dialect;
   private final char[][] nullMarkers;
   private final int longestMarker;
@@ -128,7 +131,8 @@ final class CsvRow extends CsvCallbackHandler<CsvRow> {
     if (size == quoted.length || start + count > text.length) {
       grow(start + count);
     }
-    System.arraycopy(buffer, from, text, start, count);
+    boolean hasRoom = from <= buffer.length - SHORT && start <= text.length - SHORT;
+    System.arraycopy(buffer, from, text, start, hasRoom ? Math.max(count, SHORT) : count);
     quoted[size++] = inQuotes;
     bounds[size] = start + count;
   }

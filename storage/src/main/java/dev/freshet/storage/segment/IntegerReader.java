@@ -8,6 +8,8 @@ import java.util.Arrays;
 
 /// Reads a sequence in one [IntegerEncoding], in place and from any position.
 abstract class IntegerReader {
+  private static final int BLOCK = 32;
+
   private final int gatherCost;
 
   /// Takes how many values [#decode] reads in the time that [#gather] needs for one.
@@ -49,10 +51,36 @@ abstract class IntegerReader {
       return values;
     }
     long[] values = range(first + skipped, span, allocator);
-    for (int i = 0; i < count; i++) {
-      values[i] = values[picks[i] - skipped];
+    if (span - count < count / BLOCK) {
+      moveRuns(values, picks, count);
+    } else {
+      move(values, picks, 0, count);
     }
     return values;
+  }
+
+  /// Moves some picked values to their places. `values` begins with the first pick's.
+  private static void move(long[] values, int[] picks, int from, int to) {
+    int skipped = picks[0];
+    for (int i = from; i < to; i++) {
+      values[i] = values[picks[i] - skipped];
+    }
+  }
+
+  /// Where a filter drops few rows, most lie in long runs, and each of those moves at once.
+  private static void moveRuns(long[] values, int[] picks, int count) {
+    int skipped = picks[0];
+    for (int from = 0; from < count; ) {
+      int to = from;
+      while (to + BLOCK <= count && picks[to + BLOCK - 1] - picks[from] == to + BLOCK - 1 - from) {
+        to += BLOCK;
+      }
+      if (to > from) {
+        System.arraycopy(values, picks[from] - skipped, values, from, to - from);
+      }
+      from = Math.min(to + BLOCK, count);
+      move(values, picks, to, from);
+    }
   }
 
   /// The `count` values from position `from`.

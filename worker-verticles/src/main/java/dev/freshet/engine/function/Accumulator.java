@@ -24,4 +24,9 @@ public interface Accumulator {
 
   /// The heap held. Called once a batch, so it must be cheap.
   long retainedBytes();
+
+  /// Whether the same inputs give both the same state, as they do SUM and AVG.
+  default boolean hasStateOf(Accumulator other) {
+    return false;
+  }
 }

@@ -26,6 +26,9 @@ final class AggregateState {
   private final GroupTable table;
   private final List<Accumulator> accumulators;
 
+  /// For each measure, the one whose accumulator stands for it. That is usually itself.
+  private final int[] sources;
+
   AggregateState(Step.Aggregate step, Scratch scratch) {
     this.step = step;
     this.keyPositions = step.keys().stream().map(Expr.Column::id).toList();
@@ -35,6 +38,16 @@ final class AggregateState {
         step.measures().stream()
             .map(measure -> AggregateFunctions.create(measure.aggregation()))
             .toList();
+    this.sources = IntStream.range(0, accumulators.size()).map(this::sourceOf).toArray();
+  }
+
+  private int sourceOf(int measure) {
+    List<Integer> inputs = step.measures().get(measure).inputs();
+    return IntStream.range(0, step.phase() == Step.Phase.PARTIAL ? measure : 0)
+        .filter(other -> accumulators.get(measure).hasStateOf(accumulators.get(other)))
+        .filter(other -> step.measures().get(other).inputs().equals(inputs))
+        .findFirst()
+        .orElse(measure);
   }
 
   /// Adds a batch of the step's input.
@@ -45,7 +58,7 @@ final class AggregateState {
       List<Vector> inputs = batch.columns(step.measures().get(i).inputs());
       if (step.phase().readsState()) {
         accumulators.get(i).merge(groups, inputs.getFirst(), scratch);
-      } else {
+      } else if (sources[i] == i) {
         accumulators.get(i).add(groups, inputs, scratch);
       }
     }
@@ -116,7 +129,8 @@ final class AggregateState {
   private Batch read(Batch keys, int from, int to, boolean finished) {
     scratch.reset();
     List<Vector> columns = new ArrayList<>(keys.slice(from, to, scratch).columns());
-    for (Accumulator source : accumulators) {
+    for (int measure : sources) {
+      Accumulator source = accumulators.get(measure);
       columns.add(finished ? source.result(from, to, scratch) : source.state(from, to, scratch));
     }
     return new Batch(to - from, columns);

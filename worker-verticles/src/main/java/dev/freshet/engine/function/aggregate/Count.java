@@ -1,6 +1,7 @@
 package dev.freshet.engine.function.aggregate;
 
 import dev.freshet.engine.function.Accumulator;
+import dev.freshet.engine.function.FewGroups;
 import dev.freshet.engine.function.Groups;
 import dev.freshet.storage.type.ScalarType;
 import dev.freshet.storage.vector.Allocator;
@@ -33,10 +34,12 @@ final class Count implements Accumulator {
     long[] totals = reserve(groups.count());
     if (groups.count() == 1) {
       totals[0] += groups.rows();
-    } else if (groups.count() <= FewGroups.MAX_GROUPS) {
-      long[] batch = FewGroups.counts(groups);
+      return;
+    }
+    FewGroups few = groups.few();
+    if (few != null) {
       for (int group = 0; group < groups.count(); group++) {
-        totals[group] += batch[group];
+        totals[group] += few.size(group);
       }
     } else {
       int[] ids = groups.ids();

@@ -1,5 +1,7 @@
 package dev.freshet.engine.function.aggregate;
 
+import dev.freshet.engine.function.Accumulator;
+import dev.freshet.engine.function.FewGroups;
 import dev.freshet.engine.function.Groups;
 import dev.freshet.storage.error.FreshetException;
 import dev.freshet.storage.type.Decimals;
@@ -75,6 +77,11 @@ final class ExactSum extends ValueAccumulator {
     }
   }
 
+  @Override
+  public boolean hasStateOf(Accumulator other) {
+    return other instanceof ExactSum;
+  }
+
   private void prepare(Groups groups, DecimalVector values) {
     reserve(groups.count());
     if (values.scale() > scale) {
@@ -90,27 +97,28 @@ final class ExactSum extends ValueAccumulator {
 
   /// Totals the batch in plain longs first. Declines if groups are many or a total might overflow.
   private boolean addBatchTotals(Groups groups, DecimalVector decimals) {
-    if (groups.count() > FewGroups.MAX_GROUPS) {
-      return false;
-    }
     long[] values = decimals.low();
     int rows = groups.rows();
-    int countBits = Integer.SIZE - Integer.numberOfLeadingZeros(rows);
-    int spareBits = Long.numberOfLeadingZeros(magnitudes(values, rows)) - 1 - countBits;
-    if (groups.count() == 1 && spareBits >= 0) {
+    if (groups.count() == 1 && sumFits(values, rows)) {
       addScaled(0, sum(values, rows), decimals.scale());
       cells[1] += rows;
       return true;
     }
-    if (spareBits < countBits) {
+    FewGroups few = groups.few();
+    if (few == null || !sumFits(values, rows)) {
       return false;
     }
-    long[] totals = FewGroups.sumsAndCounts(groups, values, countBits);
+    long[] sums = few.sums(values);
     for (int group = 0; group < groups.count(); group++) {
-      addScaled(group, totals[group] >> countBits, decimals.scale());
-      cells[2 * group + 1] += totals[group] & ((1L << countBits) - 1);
+      addScaled(group, sums[group], decimals.scale());
+      cells[2 * group + 1] += few.size(group);
     }
     return true;
+  }
+
+  private static boolean sumFits(long[] values, int rows) {
+    int countBits = Integer.SIZE - Integer.numberOfLeadingZeros(rows);
+    return Long.numberOfLeadingZeros(magnitudes(values, rows)) > countBits;
   }
 
   /// Has as many significant bits as the largest of the values.
