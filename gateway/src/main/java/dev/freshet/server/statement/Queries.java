@@ -17,10 +17,16 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /// Plans one statement's query for the shards that there are now, and runs it on them.
-record Queries(Planner planner, Mixer mixer, Environment environment, StatementContext context) {
+record Queries(
+    Planner planner,
+    PlanningTurns turns,
+    Mixer mixer,
+    Environment environment,
+    StatementContext context) {
   Execution select(Query query, Reporting reporting) {
     List<Member> shards = mixer.shards();
-    PlannedQuery plan = planner.plan(resolved(query), target(shards));
+    Query resolved = resolved(query);
+    PlannedQuery plan = turns.inTurn(() -> planner.plan(resolved, target(shards)));
     return new Execution("SELECT", query.fields(), run(query, plan, shards, reporting), plan);
   }
 

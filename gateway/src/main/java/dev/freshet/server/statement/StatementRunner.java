@@ -50,6 +50,7 @@ public final class StatementRunner {
   private final StoredResults results;
   private final Transfers transfers;
   private final Planner planner;
+  private final PlanningTurns planningTurns = new PlanningTurns();
   private final Mixer mixer;
   private final Segments segments;
   private final Upkeep upkeep;
@@ -90,7 +91,7 @@ public final class StatementRunner {
   public Execution run(Statement statement, StatementContext context, Reporting reporting) {
     Environment environment = environment(context);
     boolean dryRun = context.controls().dryRun();
-    var queries = new Queries(planner, mixer, environment, context);
+    var queries = new Queries(planner, planningTurns, mixer, environment, context);
     if (statement instanceof Definition definition && definition.createsTemporaryTable()) {
       context.session().tables().prepare();
     }
@@ -137,7 +138,7 @@ public final class StatementRunner {
       throw FreshetException.notImplemented("a live query of INFORMATION_SCHEMA");
     }
     standing.hasRead(pinned);
-    return new Queries(planner, mixer, environment, context)
+    return new Queries(planner, planningTurns, mixer, environment, context)
         .select(select.query(), reporting.keeping(standing.states()));
   }
 
@@ -148,7 +149,8 @@ public final class StatementRunner {
 
   /// Plans a query that the [#analyzer] has bound.
   public Execution select(Query query, StatementContext context) {
-    return new Queries(planner, mixer, environment(context), context).select(query, Reporting.NONE);
+    return new Queries(planner, planningTurns, mixer, environment(context), context)
+        .select(query, Reporting.NONE);
   }
 
   private PinnedCatalog pin(StatementContext context) {
