@@ -12,7 +12,7 @@ final class WebCommand extends BenchmarkCommand {
 
   WebCommand() {
     // A pass takes over a minute, but short queries need more rounds than that allows.
-    warmups = 2;
+    warmups = 1;
     warmUpMillis = 500;
     runs = 3;
   }

@@ -52,6 +52,9 @@ final class CodeCache {
   int[] lookUp(Batch keys, Allocator allocator, Function<Batch, int[]> resolve) {
     int rows = keys.size();
     int[] codes = combine(keys, allocator);
+    if (codesOfKeys.isEmpty() && groups[0] == 0) {
+      return codes; // With no keys, every code and every group is zero.
+    }
     int[] ids = allocator.ints(rows);
     if (translate(codes, ids, rows)) {
       return ids;

@@ -20,21 +20,21 @@ enum LongOperation {
 
   /// Combines each row's value into its group's cell.
   void fold(Groups groups, long[] values, long[] cells) {
-    if (groups.count() == 1) {
-      cells[0] = reduce(cells[0], values, groups.rows());
-      return;
-    }
     int[] ids = groups.ids();
     if (this == MIN || this == MAX) {
-      foldExtremes(ids, groups.rows(), values, cells, flip());
-      return;
-    }
-    for (int row = 0; row < groups.rows(); row++) {
-      cells[ids[row]] = apply(cells[ids[row]], values[row]);
+      foldExtremes(ids, groups.rows(), values, cells, this == MIN ? -1 : 0);
+    } else if (groups.count() == 1) {
+      cells[0] = reduce(cells[0], values, groups.rows());
+    } else {
+      for (int row = 0; row < groups.rows(); row++) {
+        cells[ids[row]] = apply(cells[ids[row]], values[row]);
+      }
     }
   }
 
   /// Stores only a new extreme, which is rare, so no row waits for the one before it.
+  ///
+  /// @param flip no bits for the greatest, or all, which reverses the order
   private static void foldExtremes(int[] ids, int rows, long[] values, long[] cells, long flip) {
     for (int row = 0; row < rows; row++) {
       if ((values[row] ^ flip) > (cells[ids[row]] ^ flip)) {
@@ -44,27 +44,11 @@ enum LongOperation {
   }
 
   private long reduce(long start, long[] values, int rows) {
-    if (this == MIN || this == MAX) {
-      return greatest(start, values, rows, flip());
-    }
     long result = start;
     for (int row = 0; row < rows; row++) {
       result = apply(result, values[row]);
     }
     return result;
-  }
-
-  private static long greatest(long start, long[] values, int rows, long flip) {
-    long result = start ^ flip;
-    for (int row = 0; row < rows; row++) {
-      result = Math.max(result, values[row] ^ flip);
-    }
-    return result ^ flip;
-  }
-
-  /// The bits to flip so that the extreme that is sought is the greatest.
-  private long flip() {
-    return this == MIN ? -1 : 0;
   }
 
   /// Tests and not a switch, because the compiler lifts tests out of a loop.

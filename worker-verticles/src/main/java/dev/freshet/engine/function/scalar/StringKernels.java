@@ -20,10 +20,24 @@ final class StringKernels {
   static FlatVector length(Invocation call, boolean inBytes) {
     BytesVector texts = call.bytes(0);
     long[] out = Results.newLongs(call);
+    boolean countsBytes = inBytes || isAdjoiningAscii(texts, call.size());
     for (int row = 0; row < call.size(); row++) {
-      out[row] = inBytes ? texts.length(row) : length(texts, row);
+      out[row] = countsBytes ? texts.length(row) : length(texts, row);
     }
     return Results.of(call, INT64, out);
+  }
+
+  /// One look at texts that lie end to end, as a scan's do, costs far less than one at each.
+  private static boolean isAdjoiningAscii(BytesVector texts, int size) {
+    int from = size == 0 ? 0 : texts.starts()[0];
+    int to = from;
+    for (int row = 0; row < size; row++) {
+      if (texts.starts()[row] != to) {
+        return false;
+      }
+      to = texts.ends()[row];
+    }
+    return ByteRanges.skipAscii(texts.data(), from, to) == to;
   }
 
   static FlatVector hasAffix(Invocation call, boolean atEnd) {
