@@ -59,10 +59,6 @@ final class CsvRow extends CsvCallbackHandler<CsvRow> {
     return bounds[field + 1];
   }
 
-  boolean isQuoted(int field) {
-    return quoted[field];
-  }
-
   String string(int field) {
     return new String(text, start(field), end(field) - start(field));
   }

@@ -68,7 +68,7 @@ final class RandomData {
 
   /// Some of `rows` rows: all, none, or a dense or a sparse part.
   static Selection selection(int rows, Random random) {
-    double share = List.of(1.0, 0.0, 0.95, 0.4, 0.05, 0.003).get(random.nextInt(6));
+    double share = List.of(1.0, 0.0, 0.993, 0.95, 0.4, 0.05, 0.003).get(random.nextInt(7));
     int[] picks = IntStream.range(0, rows).filter(_ -> random.nextDouble() < share).toArray();
     return new Selection(Arrays.copyOf(picks, picks.length + 3), picks.length);
   }
